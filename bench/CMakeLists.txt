@@ -1,0 +1,3 @@
+find_package(benchmark REQUIRED)
+
+kodet_add_program(kodet_bench USES io KERNELS main.cpp LIBRARIES benchmark::benchmark)

@@ -1,0 +1,4 @@
+add_subdirectory(core)
+add_subdirectory(backends)
+add_subdirectory(io)
+add_subdirectory(cli)

@@ -1,0 +1,41 @@
+#include <iostream>
+
+#include <CLI/CLI.hpp>
+
+#include <kodet/cli/progress.hpp>
+#include <kodet/core/error.hpp>
+#include <kodet/core/version.hpp>
+
+namespace {
+
+constexpr int failed = 1;
+constexpr int refused = 2;
+
+int report(std::string const& message, int status) {
+  std::cerr << "kodet: " << message << '\n';
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  CLI::App app("Detector physics on CUDA and OpenMP. Units are mm, ns, nm and rad.", "kodet");
+  app.set_version_flag("--version", "kodet " + kodet::version());
+  app.require_subcommand(0, 1);
+
+  try {
+    app.parse(argc, argv);
+    if (app.get_subcommands().empty()) std::cout << app.help();
+    return 0;
+  } catch (CLI::Success const& request) {
+    return app.exit(request);
+  } catch (CLI::ParseError const& error) {
+    return report(kodet::text(error.what(), " (see --help)"), refused);
+  } catch (kodet::InputError const& error) {
+    return report(error.what(), refused);
+  } catch (kodet::cli::Interrupted const& interruption) {
+    return report("interrupted; no output was written", 128 + interruption.signal);
+  } catch (std::exception const& error) {
+    return report(error.what(), failed);
+  }
+}

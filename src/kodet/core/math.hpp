@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#include <kodet/core/function.hpp>
+
+// Kernels call the <cmath> functions as std::sqrt and so on, which nvcc provides on the device too.
+namespace kodet {
+
+inline constexpr double pi = 3.14159265358979323846;
+inline constexpr float pi_f = static_cast<float>(pi);
+inline constexpr float infinity = __builtin_huge_valf();
+
+template <class T>
+KODET_FUNCTION constexpr T min(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+KODET_FUNCTION constexpr T max(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <class T>
+KODET_FUNCTION constexpr T clamp(T value, T low, T high) {
+  return kodet::min(kodet::max(value, low), high);
+}
+
+template <class T>
+KODET_FUNCTION constexpr T square(T value) {
+  return value * value;
+}
+
+template <class T>
+KODET_FUNCTION constexpr T divide_up(T count, T group) {
+  return (count + group - 1) / group;
+}
+
+template <class To, class From>
+KODET_FUNCTION To bit_cast(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+}  // namespace kodet

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+
+#include <kodet/core/math.hpp>
+
+#define R123_CUDA_DEVICE KODET_HOST_DEVICE
+#define R123_USE_SSE 0
+#define R123_USE_PHILOX_64BIT 0
+#include <Random123/philox.h>
+
+namespace kodet {
+
+/// Four independent numbers, uniform in the open interval (0, 1).
+struct Uniforms {
+  float a, b, c, d;
+};
+
+/// The random numbers of one work item, such as a photon. They are a pure function of the arguments
+/// (Philox4x32-10), so threads, batches and ranks cannot change them.
+struct RandomStream {
+  std::uint64_t seed = 0;
+  std::uint32_t event = 0;
+  std::uint64_t item = 0;  ///< Below 2^56.
+
+  /// Each pair of `purpose` and `counter` gives numbers independent of every other pair's.
+  KODET_FUNCTION Uniforms draw(std::uint8_t purpose, std::uint32_t counter) const {
+    philox4x32_ctr_t const position{
+        {static_cast<std::uint32_t>(item),
+         static_cast<std::uint32_t>(item >> 32) | static_cast<std::uint32_t>(purpose) << 24, event, counter}};
+    philox4x32_key_t const key{{static_cast<std::uint32_t>(seed), static_cast<std::uint32_t>(seed >> 32)}};
+    philox4x32_ctr_t const bits = philox4x32_R(10, position, key);
+    return {uniform(bits.v[0]), uniform(bits.v[1]), uniform(bits.v[2]), uniform(bits.v[3])};
+  }
+
+ private:
+  // Small values keep all their bits, so that -log(u) has a long tail.
+  KODET_FUNCTION static float uniform(std::uint32_t bits) {
+    return kodet::min(static_cast<float>(bits) * 0x1p-32F + 0x1p-33F, 0x1.fffffep-1F);
+  }
+};
+
+/// Two independent standard normal numbers.
+struct NormalPair {
+  float a, b;
+};
+
+KODET_FUNCTION NormalPair normal_pair(float u, float v) {
+  float const radius = std::sqrt(-2 * std::log(u));
+  float const angle = 2 * pi_f * (v - 0.5F);
+  return {radius * std::cos(angle), radius * std::sin(angle)};
+}
+
+}  // namespace kodet

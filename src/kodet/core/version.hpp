@@ -1,0 +1,9 @@
+#pragma once
+
+#include <string>
+
+namespace kodet {
+
+std::string version();
+
+}  // namespace kodet

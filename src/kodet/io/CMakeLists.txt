@@ -1,0 +1,7 @@
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(ZLIB REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+kodet_add_module(io USES backends
+  HOST file.cpp hdf5.cpp table.cpp toml.cpp
+  LIBRARIES HDF5::HDF5 ZLIB::ZLIB tomlplusplus::tomlplusplus)

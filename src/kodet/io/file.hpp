@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace kodet {
+
+using Path = std::filesystem::path;
+
+/// The largest text or mesh file that kodet reads, after unpacking.
+inline constexpr std::size_t max_file_bytes = std::size_t{4} << 30;
+
+/// Throws InputError, with the cause, unless `path` is a file that can be read.
+void require_readable(Path const& path);
+
+/// The bytes of a file, unpacked if it is gzipped.
+std::string read_file(Path const& path);
+
+/// Makes an output appear whole or not at all: write to temporary(), then commit().
+/// Without the commit, the temporary file is removed and an earlier output stays as it was.
+class OutputFile {
+ public:
+  /// Throws InputError if `path` cannot be written or is one of `inputs`.
+  explicit OutputFile(Path const& path, std::vector<Path> const& inputs = {});
+  ~OutputFile();
+  OutputFile(OutputFile const&) = delete;
+  OutputFile& operator=(OutputFile const&) = delete;
+
+  Path const& temporary() const { return temporary_; }
+  void commit();
+
+ private:
+  Path path_;
+  Path temporary_;
+};
+
+}  // namespace kodet

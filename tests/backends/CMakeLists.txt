@@ -1,0 +1,1 @@
+kodet_add_test(backends KERNELS sort_test.cpp)

@@ -1,0 +1,1 @@
+kodet_add_test(io USES io HOST file_test.cpp table_test.cpp)
