@@ -1,4 +1,7 @@
 add_subdirectory(core)
 add_subdirectory(backends)
+add_subdirectory(geometry)
+add_subdirectory(photon)
+add_subdirectory(daq)
 add_subdirectory(io)
 add_subdirectory(cli)

@@ -89,6 +89,11 @@ std::vector<typename View::non_const_value_type> download(Exec const& exec, View
   return values;
 }
 
+template <class... Views>
+std::size_t bytes_in(Views const&... views) {
+  return ((views.size() * sizeof(typename Views::value_type)) + ...);
+}
+
 /// Names a stretch of work for Kokkos Tools.
 class ProfiledRegion {
  public:

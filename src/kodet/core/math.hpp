@@ -38,6 +38,30 @@ KODET_FUNCTION constexpr T divide_up(T count, T group) {
   return (count + group - 1) / group;
 }
 
+template <class T>
+KODET_FUNCTION T inverse_sqrt(T value) {
+#ifdef __CUDA_ARCH__
+  return rsqrt(value);
+#else
+  return 1 / std::sqrt(value);
+#endif
+}
+
+struct CosSin {
+  float cos, sin;
+};
+
+/// The point of the unit circle after `turns` full turns.
+KODET_FUNCTION CosSin on_circle(float turns) {
+#ifdef __CUDA_ARCH__
+  CosSin point;
+  sincospif(2 * turns, &point.sin, &point.cos);
+  return point;
+#else
+  return {std::cos(2 * pi_f * turns), std::sin(2 * pi_f * turns)};
+#endif
+}
+
 template <class To, class From>
 KODET_FUNCTION To bit_cast(From from) {
   static_assert(sizeof(To) == sizeof(From));

@@ -47,8 +47,8 @@ struct NormalPair {
 
 KODET_FUNCTION NormalPair normal_pair(float u, float v) {
   float const radius = std::sqrt(-2 * std::log(u));
-  float const angle = 2 * pi_f * (v - 0.5F);
-  return {radius * std::cos(angle), radius * std::sin(angle)};
+  CosSin const angle = on_circle(v);
+  return {radius * angle.cos, radius * angle.sin};
 }
 
 }  // namespace kodet

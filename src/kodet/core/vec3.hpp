@@ -41,7 +41,7 @@ KODET_FUNCTION T length(Vec3<T> a) {
 
 template <class T>
 KODET_FUNCTION Vec3<T> normalized(Vec3<T> a) {
-  return (T(1) / length(a)) * a;
+  return inverse_sqrt(dot(a, a)) * a;
 }
 
 template <class T>

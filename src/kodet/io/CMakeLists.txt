@@ -3,5 +3,6 @@ find_package(ZLIB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 kodet_add_module(io USES backends
-  HOST file.cpp hdf5.cpp table.cpp toml.cpp
+  HOST column_writer.cpp file.cpp hdf5.cpp records.cpp table.cpp toml.cpp
   LIBRARIES HDF5::HDF5 ZLIB::ZLIB tomlplusplus::tomlplusplus)
+add_subdirectory(optics)

@@ -1,0 +1,172 @@
+#pragma once
+
+#include <cstdint>
+
+#include <kodet/backends/memory.hpp>
+#include <kodet/core/vec3.hpp>
+
+#if defined(__AVX2__) && defined(__FMA__) && !defined(__CUDA_ARCH__)
+#define KODET_AVX2
+#include <immintrin.h>
+#endif
+
+// Groups of boxes on a 16-bit grid, laid out for a GPU lane or a CPU's vector unit, and their ray test.
+namespace kodet {
+
+/// Grid plane q of an axis lies at origin + q * step.
+struct BoxGrid {
+  Vec3f origin;
+  Vec3f step;
+};
+
+/// Each axis holds its lower plane in the low 16 bits and its upper plane in the high ones.
+/// The ray test may be wrong by half a step, so a box must be padded by that much.
+struct alignas(16) PackedBox {
+  std::uint32_t planes[3];
+  std::uint32_t payload;
+};
+
+/// A ray, ready to be tested against the boxes of one grid.
+class GridRay {
+ public:
+  KODET_FUNCTION GridRay(BoxGrid const& grid, Vec3d origin, Vec3f direction) {
+    Vec3f const to_grid(Vec3d(grid.origin) - origin);
+    for (int axis = 0; axis < 3; ++axis) {
+      // A tiny slope in place of 0 keeps axis-parallel rays on the ordinary path, free of NaN.
+      float const inverse =
+          reciprocal(std::copysign(std::fmax(std::fabs(direction[axis]), 1e-18F), direction[axis]));
+      scale_[axis] = grid.step[axis] * inverse;
+      offset_[axis] = std::fma(-0x1p23F, scale_[axis], to_grid[axis] * inverse);
+      near_half_[axis] = inverse < 0 ? upper_half : lower_half;
+    }
+  }
+
+  /// Whether the ray meets `box` between 0 and `limit`, and a lower bound of where it enters.
+  KODET_FUNCTION bool meets(PackedBox const& box, float limit, float& entry) const {
+    float near[3];
+    float far[3];
+    for (int axis = 0; axis < 3; ++axis) {
+      near[axis] = std::fma(plane(box.planes[axis], near_half_[axis]), scale_[axis], offset_[axis]);
+      far[axis] =
+          std::fma(plane(box.planes[axis], near_half_[axis] ^ other_half), scale_[axis], offset_[axis]);
+    }
+#ifdef __CUDA_ARCH__
+    // Floats that are not negative order as integers do, and those have three-way instructions.
+    entry = shrink * __int_as_float(__vimax3_s32_relu(__float_as_int(near[0]), __float_as_int(near[1]),
+                                                      __float_as_int(near[2])));
+    int const exit = __vimin3_s32(__float_as_int(far[0]), __float_as_int(far[1]), __float_as_int(far[2]));
+    return __float_as_int(entry) <= kodet::min(exit, __float_as_int(limit));
+#else
+    entry = shrink * kodet::max(kodet::max(near[0], near[1]), kodet::max(near[2], 0.0F));
+    return entry <= kodet::min(kodet::min(far[0], far[1]), kodet::min(far[2], limit));
+#endif
+  }
+
+ private:
+  friend struct VectorBoxes;
+
+  static constexpr float shrink = 1 - 0x1p-20F;        // covers rounding that grows with the distance
+  static constexpr std::uint32_t bias = 0x4B000000;    // the bits of 2^23
+  static constexpr std::uint32_t lower_half = 0x7610;  // selectors of CUDA's byte permutation
+  static constexpr std::uint32_t upper_half = 0x7632;
+  static constexpr std::uint32_t other_half = lower_half ^ upper_half;
+
+  /// 2^23 plus one half of `planes`, without a conversion.
+  KODET_FUNCTION static float plane(std::uint32_t planes, std::uint32_t half) {
+#ifdef __CUDA_ARCH__
+    float result;
+    asm("prmt.b32 %0, %1, %2, %3;" : "=f"(result) : "r"(planes), "n"(bias), "r"(half));
+    return result;
+#else
+    return bit_cast<float>(bias | (half == upper_half ? planes >> 16 : planes & 0xFFFF));
+#endif
+  }
+
+  KODET_FUNCTION static float reciprocal(float value) {
+#ifdef __CUDA_ARCH__
+    return __fdividef(1, value);
+#else
+    return 1 / value;
+#endif
+  }
+
+  float scale_[3];
+  float offset_[3];
+  std::uint32_t near_half_[3];
+};
+
+#ifndef KODET_X_WIDTH
+#define KODET_X_WIDTH 4
+#endif
+
+/// For one GPU lane: a 16-byte load for each box.
+struct alignas(16 * KODET_X_WIDTH) LaneBoxes {
+  static constexpr int width = KODET_X_WIDTH;
+  PackedBox boxes[width];
+
+  void set(int index, PackedBox const& box) { boxes[index] = box; }
+
+  /// Calls visit(entry distance, payload) for each box that the ray meets.
+  template <class Visit>
+  KODET_FUNCTION void for_each_met(GridRay const& ray, float limit, Visit& visit) const {
+    LaneBoxes const loaded = read_only(*this);
+    for (int index = 0; index < width; ++index) {
+      float entry;
+      if (ray.meets(loaded.boxes[index], limit, entry)) visit(entry, loaded.boxes[index].payload);
+    }
+  }
+};
+
+/// For a CPU: eight boxes tested at once.
+struct alignas(64) VectorBoxes {
+  static constexpr int width = 8;
+  std::uint16_t planes[3][2][width];
+  std::uint32_t payloads[width];
+
+  void set(int index, PackedBox const& box) {
+    for (int axis = 0; axis < 3; ++axis) {
+      planes[axis][0][index] = box.planes[axis] & 0xFFFF;
+      planes[axis][1][index] = box.planes[axis] >> 16;
+    }
+    payloads[index] = box.payload;
+  }
+
+  template <class Visit>
+  KODET_FUNCTION void for_each_met(GridRay const& ray, float limit, Visit& visit) const {
+#ifdef KODET_AVX2
+    __m256 entry = _mm256_setzero_ps();
+    __m256 exit = _mm256_set1_ps(limit);
+    for (int axis = 0; axis < 3; ++axis) {
+      int const near = ray.near_half_[axis] == GridRay::upper_half ? 1 : 0;
+      entry = _mm256_max_ps(entry, distances(planes[axis][near], ray, axis));
+      exit = _mm256_min_ps(exit, distances(planes[axis][near ^ 1], ray, axis));
+    }
+    entry = _mm256_mul_ps(entry, _mm256_set1_ps(GridRay::shrink));
+    alignas(32) float entries[width];
+    _mm256_store_ps(entries, entry);
+    for (unsigned met = _mm256_movemask_ps(_mm256_cmp_ps(entry, exit, _CMP_LE_OQ)); met != 0;
+         met &= met - 1) {
+      visit(entries[__builtin_ctz(met)], payloads[__builtin_ctz(met)]);
+    }
+#else
+    for (int index = 0; index < width; ++index) {
+      PackedBox box{};
+      for (int axis = 0; axis < 3; ++axis)
+        box.planes[axis] = planes[axis][0][index] | std::uint32_t{planes[axis][1][index]} << 16;
+      float entry;
+      if (ray.meets(box, limit, entry)) visit(entry, payloads[index]);
+    }
+#endif
+  }
+
+#ifdef KODET_AVX2
+ private:
+  static __m256 distances(std::uint16_t const* row, GridRay const& ray, int axis) {
+    __m256i const wide = _mm256_cvtepu16_epi32(_mm_load_si128(reinterpret_cast<__m128i const*>(row)));
+    __m256 const biased = _mm256_castsi256_ps(_mm256_or_si256(wide, _mm256_set1_epi32(GridRay::bias)));
+    return _mm256_fmadd_ps(biased, _mm256_set1_ps(ray.scale_[axis]), _mm256_set1_ps(ray.offset_[axis]));
+  }
+#endif
+};
+
+}  // namespace kodet

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstring>
+
+#include <kodet/backends/kokkos.hpp>
+#include <kodet/core/math.hpp>
+
+namespace kodet {
+
+/// The memory that `Exec` can still allocate; on a CPU, more than any batch needs.
+template <class Exec>
+std::size_t free_bytes(Exec const&) {
+  std::size_t available = std::size_t{1} << 40;
+#ifdef KOKKOS_ENABLE_CUDA
+  std::size_t total = 0;
+  if (is_gpu<Exec>) cudaMemGetInfo(&available, &total);
+#endif
+  return available;
+}
+
+/// Brings ordinary host arrays to `Exec`. On a CPU they are used where they are.
+template <class Exec>
+class Staging {
+ public:
+  /// Begins a new set of arrays, of at most `bytes` with 16 bytes of slack for each.
+  void begin(Exec const&, std::size_t) {}
+
+  /// Where the values will be once send() has been called.
+  template <class T>
+  T const* add(std::span<T const> values) {
+    return values.empty() ? nullptr : values.data();
+  }
+
+  /// Enqueues the copy. Wait for it before the next begin() but one.
+  void send(Exec const&) {}
+};
+
+#ifdef KOKKOS_ENABLE_CUDA
+/// All host threads fill one page-locked buffer while the device may still be reading the other.
+template <>
+class Staging<Kokkos::Cuda> {
+ public:
+  void begin(Kokkos::Cuda const& exec, std::size_t bytes) {
+    std::swap(filling_, sent_);
+    if (filling_.size() < bytes)
+      filling_ = Pinned(Kokkos::view_alloc(Kokkos::WithoutInitializing, "kodet::staging::host"), bytes);
+    reserve<std::byte>(exec, device_, "kodet::staging::device", bytes);
+    used_ = 0;
+  }
+
+  template <class T>
+  T const* add(std::span<T const> values) {
+    if (values.empty()) return nullptr;
+    std::size_t const offset = used_;
+    copy_with_all_threads(std::as_bytes(values), filling_.data() + offset);
+    used_ += divide_up<std::size_t>(values.size_bytes(), 16) * 16;
+    return reinterpret_cast<T const*>(device_.data() + offset);
+  }
+
+  void send(Kokkos::Cuda const& exec) {
+    Kokkos::deep_copy(exec, slice(device_, 0, used_), slice(filling_, 0, used_));
+  }
+
+ private:
+  using Pinned = Kokkos::View<std::byte*, Kokkos::CudaHostPinnedSpace>;
+
+  static void copy_with_all_threads(std::span<std::byte const> from, std::byte* to) {
+    constexpr std::size_t block = 1 << 17;
+    Kokkos::parallel_for("kodet::staging::copy", Range<Kokkos::OpenMP>(0, divide_up(from.size(), block)),
+                         [=](std::size_t i) {
+                           std::memcpy(to + i * block, from.data() + i * block,
+                                       kodet::min(from.size() - i * block, std::size_t{block}));
+                         });
+  }
+
+  Pinned filling_, sent_;
+  Array<std::byte, Kokkos::Cuda> device_;
+  std::size_t used_ = 0;
+};
+#endif
+
+}  // namespace kodet

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <kodet/daq/daq.hpp>
+#include <kodet/daq/run_description.hpp>
+#include <kodet/photon/photon_upload.hpp>
+#include <kodet/photon/selection.hpp>
+#include <kodet/photon/transport.hpp>
+
+namespace kodet {
+
+/// Streams any number of photons from their source to the readout, in batches of bounded size.
+/// Results stay in the memory of `Exec`. Reusing one pipeline reuses its memory; give each thread its own.
+template <class Exec>
+class Pipeline {
+ public:
+  using Photons = Array<Photon const, Exec>;
+
+  /// Each member that is set is called for every batch. What it is given is valid until it returns.
+  struct Observer {
+    /// Before transport, with the options that the batch will be given.
+    std::function<void(Photons const&, TransportOptions const&)> on_start{};
+    std::function<void(Photons const&, Tally<Exec> const&)> on_end{};
+    /// Whole events only, rising.
+    std::function<void(Array<Readout const, Exec> const&)> on_readouts{};
+  };
+
+  Pipeline(Exec const& exec, Scene<Exec> const& scene, DaqResponse const& response)
+      : exec_(exec), scene_(scene), daq_(exec, response, scene.channels()) {}
+
+  Exec const& exec() const { return exec_; }
+  Scene<Exec> const& scene() const { return scene_; }
+
+  FateCounts run(Light const& light, RunOptions const& options, Observer const& observer);
+
+ private:
+  class Run;
+
+  Exec exec_;
+  Scene<Exec> scene_;
+  Daq<Exec> daq_;
+  Transport<Exec> transport_;
+  Selector<Exec> selector_;
+  PhotonUpload<Exec> upload_;
+  Array<Photon, Exec> photons_;
+};
+
+}  // namespace kodet

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <variant>
+
+#include <kodet/daq/response.hpp>
+#include <kodet/photon/photon_arrays.hpp>
+#include <kodet/photon/source_description.hpp>
+#include <kodet/photon/transport_options.hpp>
+
+namespace kodet {
+
+inline constexpr std::uint64_t max_events = std::uint64_t{1} << 32;
+
+/// Events from one flash, numbered from `first_event`.
+struct FlashEvents {
+  Flash flash;
+  std::uint64_t photons = 0;  ///< In each event.
+  std::uint64_t events = 1;
+  std::uint64_t first_event = 0;
+};
+
+/// Gives the next photons, at most as many as asked for and none at the end. What it gave must stay
+/// valid until it has been called twice more.
+using PhotonReader = std::function<PhotonArrays(std::size_t)>;
+
+/// Where a run's photons come from. Their events must not fall.
+using Light = std::variant<FlashEvents, PhotonArrays, PhotonReader>;
+
+struct RunOptions {
+  TransportOptions transport{};  ///< Its seed serves the source and the DAQ too.
+  std::uint32_t daq_copies = 1;  ///< 0 leaves the DAQ out.
+  std::size_t batch_size = 0;    ///< Photons at a time; 0 chooses. It changes no result.
+};
+
+}  // namespace kodet

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+
+#include <kodet/backends/backend.hpp>
+#include <kodet/daq/run_description.hpp>
+#include <kodet/photon/photon.hpp>
+#include <kodet/photon/scene_description.hpp>
+
+namespace kodet {
+
+struct SimulationOptions : RunOptions {
+  bool keep_hits = true;
+  std::optional<FlagFilter> keep_photons{};  ///< The final states of those that pass.
+  std::uint64_t tracks = 0;                  ///< Every step of this many photons, the run's first.
+};
+
+/// What a run, or part of one, gave.
+struct Results {
+  FateCounts fates;
+  std::vector<Hit> hits;
+  std::vector<Readout> readouts;
+  std::vector<Photon> photons;
+  std::vector<std::uint64_t> track_sizes;  ///< The points of each track, its start included.
+  std::vector<Photon> track_points;
+};
+
+/// Simulates from host data to host data, on a back end chosen at run time. Kokkos must be initialised
+/// while it lives, but callers need not include it.
+class Simulator {
+ public:
+  Simulator(Backend backend, SceneDescription const& scene, DaqResponse const& response = {});
+  ~Simulator();
+  Simulator(Simulator const&) = delete;
+  Simulator& operator=(Simulator const&) = delete;
+
+  /// The memory that the scene takes on the back end.
+  std::size_t scene_bytes() const;
+
+  Results run(Light const& light, SimulationOptions const& options = {});
+
+  /// Hands the results to `take` in parts, so that memory stays bounded.
+  FateCounts run(Light const& light, SimulationOptions const& options,
+                 std::function<void(Results const&)> const& take);
+
+  class Engine;
+
+ private:
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace kodet

@@ -1,0 +1,24 @@
+#include <kodet/geometry/bvh_builder.hpp>
+#include <kodet/geometry/geometry.hpp>
+
+namespace kodet {
+
+template <class Exec>
+Geometry<Exec>::Geometry(Exec const& exec, Assembly const& assembly) {
+  ProfiledRegion const region("kodet::Geometry");
+  bvh::HostTree const host = bvh::build_tree(assembly, Node::width);
+  std::vector<Node> nodes(host.children.size() / Node::width);
+  for (std::size_t i = 0; i < host.children.size(); ++i)
+    nodes[i / Node::width].set(i % Node::width, host.children[i]);
+
+  frame_ = host.frame;
+  nodes_ = upload(exec, "kodet::geometry::nodes", nodes);
+  triangles_ = upload(exec, "kodet::geometry::triangles", host.triangles);
+  sources_ = upload(exec, "kodet::geometry::sources", host.sources);
+  instances_ = upload(exec, "kodet::geometry::instances", host.instances);
+}
+
+#define KODET_INSTANTIATE(Exec) template class Geometry<Exec>;
+KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
+
+}  // namespace kodet

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <kodet/geometry/traversal.hpp>
+
+namespace kodet {
+
+struct alignas(16) Ray {
+  Vec3f origin;
+  Vec3f direction;  ///< Of any length but 0.
+  float max_distance = infinity;
+};
+
+struct alignas(16) RayHit {
+  float distance =
+      infinity;  ///< In mm. Infinite for a miss, and NaN for a ray that is not finite or has no direction.
+  std::uint32_t placement = bvh::none;
+  std::uint32_t part = bvh::none;      ///< Of the placed solid.
+  std::uint32_t triangle = bvh::none;  ///< Of that part's mesh.
+
+  KODET_FUNCTION bool found() const { return placement != bvh::none; }
+};
+
+namespace bvh {
+
+/// A float no smaller than `distance`.
+KODET_FUNCTION float upper_bound(double distance) { return static_cast<float>(distance) * (1 + 0x1p-22F); }
+
+struct NearestCrossing {
+  float limit;
+  double distance;
+  std::uint32_t slot = none;
+  std::uint32_t instance = none;
+
+  KODET_FUNCTION void add(Crossing const& crossing) {
+    if (crossing.distance >= distance) return;
+    distance = crossing.distance;
+    slot = crossing.slot;
+    instance = crossing.instance;
+    limit = upper_bound(distance);
+  }
+};
+
+}  // namespace bvh
+
+/// The nearest triangle ahead of `origin` and nearer than `max_distance`, for use inside a kernel.
+/// `tree` comes from Geometry::tree().
+template <class Node>
+KODET_FUNCTION RayHit nearest_hit(bvh::Tree<Node> const& tree, Vec3d origin, Vec3f direction,
+                                  float max_distance = infinity) {
+  float const largest = largest_magnitude(direction);
+  if (!(is_finite(Vec3f(origin)) && is_finite(direction) && largest > 1e-37F) || std::isnan(max_distance)) {
+    return {__builtin_nanf("")};
+  }
+  if (max_distance <= 0) return {};
+  // Scaling by a power of two leaves the direction exactly as given.
+  Vec3f const scaled = (1 / bit_cast<float>(bit_cast<std::uint32_t>(largest) & 0x7F800000)) * direction;
+  float const stretch = length(scaled);
+  bvh::NearestCrossing nearest{max_distance / stretch, max_distance / stretch};
+  bvh::traverse(tree, origin, scaled, nearest);
+  if (nearest.slot == bvh::none) return {};
+  bvh::TriangleSource const source = tree.sources[nearest.slot];
+  return {static_cast<float>(nearest.distance * stretch), tree.placement(nearest.slot, nearest.instance),
+          source.part, source.triangle};
+}
+
+}  // namespace kodet

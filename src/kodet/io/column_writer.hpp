@@ -1,0 +1,90 @@
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+
+#include <kodet/core/vec3.hpp>
+#include <kodet/io/hdf5.hpp>
+
+namespace kodet::hdf5 {
+
+/// A dataset that grows along its first axis, with `width` values to a row.
+class GrowingDataset {
+ public:
+  GrowingDataset(hid_t parent, std::string const& name, hid_t type, hsize_t width, std::string const& units);
+
+  void append(void const* values, hsize_t rows);
+  void close() { dataset_.close(); }
+
+ private:
+  Handle dataset_;
+  hid_t type_;
+  hsize_t width_;
+  hsize_t rows_ = 0;
+};
+
+/// Appends records to a group that has one dataset for each of their members.
+template <class Record>
+class ColumnWriter {
+ public:
+  ColumnWriter(hid_t parent, std::string const& name) : group_(create_group(parent, name)) {}
+
+  hid_t group() const { return group_; }
+
+  template <class T>
+  void add(std::string const& name, T Record::*member, std::string const& units = "") {
+    add_column<T>(name, offset_of(member), 1, units);
+  }
+  template <class T>
+  void add(std::string const& name, Vec3<T> Record::*member, std::string const& units = "") {
+    add_column<T>(name, offset_of(member), 3, units);
+  }
+
+  void append(std::span<Record const> records) {
+    // In blocks that stay in cache while each of their columns is picked out.
+    constexpr std::size_t block = 1 << 16;
+    for (; !records.empty(); records = records.subspan(std::min(block, records.size()))) {
+      auto const part = records.first(std::min(block, records.size()));
+      for (Column& column : columns_) {
+        words_.resize(part.size() * column.words);
+        for (std::size_t word = 0; word < column.words; ++word) {
+          for (std::size_t i = 0; i < part.size(); ++i) {
+            std::memcpy(&words_[i * column.words + word],
+                        reinterpret_cast<char const*>(&part[i]) + column.offset + 4 * word, 4);
+          }
+        }
+        column.dataset.append(words_.data(), part.size());
+      }
+    }
+  }
+
+  void close() {
+    for (Column& column : columns_) column.dataset.close();
+    group_.close();
+  }
+
+ private:
+  struct Column {
+    GrowingDataset dataset;
+    std::size_t offset, words;
+  };
+
+  template <class T>
+  static std::size_t offset_of(T Record::*member) {
+    Record const record{};
+    return reinterpret_cast<char const*>(&(record.*member)) - reinterpret_cast<char const*>(&record);
+  }
+
+  template <class T>
+  void add_column(std::string const& name, std::size_t offset, std::size_t width, std::string const& units) {
+    static_assert(sizeof(T) % 4 == 0);
+    columns_.push_back(
+        {GrowingDataset(group_, name, native_type<T>(), width, units), offset, width * sizeof(T) / 4});
+  }
+
+  Handle group_;
+  std::vector<Column> columns_;
+  std::vector<std::uint32_t> words_;
+};
+
+}  // namespace kodet::hdf5

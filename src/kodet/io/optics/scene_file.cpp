@@ -1,0 +1,75 @@
+#include <kodet/io/optics/material_reader.hpp>
+#include <kodet/io/optics/scene_file.hpp>
+#include <kodet/io/optics/solid_reader.hpp>
+#include <kodet/photon/name_index.hpp>
+
+namespace kodet {
+namespace {
+
+constexpr int scene_format_version = 1;
+
+DaqResponse read_daq(ValueReader& reader, TomlValue const& table) {
+  table.allow_keys({"time_sigma", "time_response", "charge_mean", "charge_sigma", "charge_response"});
+  DaqResponse daq;
+  ValueReader::read_number(table, "time_sigma", daq.time_sigma);
+  reader.read_spectrum(table, "time_response", daq.time_response);
+  ValueReader::read_number(table, "charge_mean", daq.charge_mean);
+  ValueReader::read_number(table, "charge_sigma", daq.charge_sigma);
+  reader.read_spectrum(table, "charge_response", daq.charge_response);
+  at_place(table.place(), [&] { daq.validate(); });
+  return daq;
+}
+
+Flash read_source(TomlValue const& table) {
+  table.allow_keys({"kind", "position", "time", "direction", "wavelength", "polarization"});
+  Flash flash;
+  if (ValueReader::choice(table.at("kind"), {"isotropic", "beam"}) == "beam") {
+    flash.direction = Vec3f(ValueReader::vector(table.at("direction")));
+  } else if (auto const direction = table.find("direction")) {
+    direction->refuse("an isotropic source has no direction; a beam has");
+  }
+  if (auto const position = table.find("position")) flash.position = ValueReader::vector(*position);
+  ValueReader::read_number(table, "time", flash.time);
+  TomlValue const wavelength = table.at("wavelength");
+  auto const range = wavelength.is_list() ? wavelength.list(2) : std::vector{wavelength, wavelength};
+  flash.shortest_wavelength =
+      static_cast<float>(std::min(range[0].finite_number(), range[1].finite_number()));
+  flash.longest_wavelength = static_cast<float>(std::max(range[0].finite_number(), range[1].finite_number()));
+  if (auto const polarization = table.find("polarization"))
+    flash.polarization = Vec3f(ValueReader::vector(*polarization));
+  at_place(table.place(), [&] { flash.validate(); });
+  return flash;
+}
+
+}  // namespace
+
+SceneFile read_scene_file(Path const& path) {
+  toml::table const parsed = read_toml(path);
+  TomlValue const root(parsed);
+  if (auto const version = root.find("format_version");
+      version && version->integer(1, 1 << 30) > scene_format_version) {
+    version->refuse("the file is for a newer kodet; this one reads version ", scene_format_version);
+  }
+  root.allow_keys({"format_version", "world", "materials", "surfaces", "solids", "place", "daq", "source"});
+
+  ValueReader reader(path);
+  SceneFile file;
+  SceneDescription& scene = file.scene;
+  for (auto const& [name, table] : root.at("materials").members())
+    scene.materials.push_back(read_material(reader, name, table));
+  if (auto const surfaces = root.find("surfaces")) {
+    for (auto const& [name, table] : surfaces->members())
+      scene.surfaces.push_back(read_surface(reader, name, table));
+  }
+  scene.world = root.at("world").string();
+  at_place(root.at("world").place(), [&] { NameIndex("material", scene.materials)(scene.world); });
+  for (auto const& [name, table] : root.at("solids").members())
+    scene.solids.push_back(read_solid(reader, name, table, scene));
+  scene.placements = read_placements(reader, root.at("place"), scene);
+  if (auto const daq = root.find("daq")) file.daq = read_daq(reader, *daq);
+  if (auto const source = root.find("source")) file.source = read_source(*source);
+  file.files = reader.files();
+  return file;
+}
+
+}  // namespace kodet

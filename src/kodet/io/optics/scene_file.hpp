@@ -1,0 +1,20 @@
+#pragma once
+
+#include <kodet/daq/response.hpp>
+#include <kodet/io/file.hpp>
+#include <kodet/photon/scene_description.hpp>
+#include <kodet/photon/source_description.hpp>
+
+namespace kodet {
+
+struct SceneFile {
+  SceneDescription scene;
+  DaqResponse daq;
+  std::optional<Flash> source;
+  std::vector<Path> files;  ///< The scene file, then those that it names.
+};
+
+/// Throws InputError, naming the file, the line and the cause.
+SceneFile read_scene_file(Path const& path);
+
+}  // namespace kodet

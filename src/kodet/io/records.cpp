@@ -1,0 +1,61 @@
+#include <algorithm>
+#include <cmath>
+
+#include <kodet/io/records.hpp>
+#include <kodet/io/text.hpp>
+
+namespace kodet {
+
+Records::Records(Path const& path, std::string const& group, Field const& required)
+    : path_(path), group_(text('/', group, '/')) {
+  std::string const extension = lowercase(path.extension().string());
+  if (extension == ".h5" || extension == ".hdf5" || extension == ".hdf") {
+    file_ = hdf5::open_file(path);
+    hdf5::Dataset const dataset(file_, group_ + required.dataset);
+    size_ = dataset.shape().empty() ? 0 : dataset.shape()[0];
+  } else {
+    table_ = std::make_unique<Table>(path);
+    size_ = table_->rows();
+  }
+  read(required, 0, 0);
+}
+
+bool Records::has(Field const& field) const {
+  if (!table_) return hdf5::exists(file_, group_ + field.dataset);
+  return std::ranges::any_of(field.columns,
+                             [&](std::string const& name) { return table_->find_column(name).has_value(); });
+}
+
+std::vector<double> Records::read(Field const& field, std::size_t first, std::size_t count) const {
+  std::size_t const width = field.columns.size();
+  if (!table_) {
+    hdf5::Dataset const dataset(file_, group_ + field.dataset);
+    if (dataset.shape() != (width == 1 ? std::vector<hsize_t>{size_} : std::vector<hsize_t>{size_, width})) {
+      throw InputError(dataset.place(), ": must have the shape (", size_, width == 1 ? "" : text(", ", width),
+                       ")");
+    }
+    return dataset.read_rows<double>(first, count);
+  }
+  std::vector<double> values(count * width);
+  for (std::size_t component = 0; component < width; ++component) {
+    std::size_t const column = table_->column(field.columns[component]);
+    for (std::size_t i = 0; i < count; ++i)
+      values[i * width + component] = table_->finite_number(first + i, column);
+  }
+  return values;
+}
+
+std::vector<std::uint32_t> Records::read_indices(Field const& field, std::size_t first,
+                                                 std::size_t count) const {
+  std::vector<std::uint32_t> indices;
+  for (double const value : read(field, first, count)) {
+    if (!(value >= 0 && value < 0x1p32 && value == std::floor(value))) {
+      throw InputError(path_.string(), ": ", field.dataset, " is ", value, " in record ",
+                       first + indices.size(), "; it must be a whole number from 0 to 2^32 - 1");
+    }
+    indices.push_back(static_cast<std::uint32_t>(value));
+  }
+  return indices;
+}
+
+}  // namespace kodet

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+
+#include <kodet/core/error.hpp>
+#include <kodet/io/hdf5.hpp>
+#include <kodet/io/table.hpp>
+
+namespace kodet {
+
+/// Named columns of equal length: a group's datasets in an HDF5 file, or the columns of a text table.
+class Records {
+ public:
+  /// A quantity: one dataset, or in a table one column for each of its components.
+  struct Field {
+    std::string dataset;
+    std::vector<std::string> columns;
+  };
+
+  /// `required` is a field that must be there, and gives the length.
+  Records(Path const& path, std::string const& group, Field const& required);
+
+  std::size_t size() const { return size_; }
+  bool has(Field const& field) const;
+
+  /// The field's components for `count` records, record by record. Throws InputError if it is missing.
+  std::vector<double> read(Field const& field, std::size_t first, std::size_t count) const;
+
+  /// As read(), for a field of whole numbers below 2^32.
+  std::vector<std::uint32_t> read_indices(Field const& field, std::size_t first, std::size_t count) const;
+
+ private:
+  Path path_;
+  std::string group_;
+  std::unique_ptr<Table> table_;
+  hdf5::Handle file_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace kodet

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <kodet/core/vec3.hpp>
+
+// Random unit vectors, from uniform numbers.
+namespace kodet {
+
+KODET_FUNCTION Vec3f random_across(Vec3f axis, float u) {
+  Vec3f const first = perpendicular(axis);
+  CosSin const angle = on_circle(u);
+  return angle.cos * first + angle.sin * cross(axis, first);
+}
+
+KODET_FUNCTION Vec3f random_on_cone(Vec3f axis, float cosine, float u) {
+  return normalized(cosine * axis +
+                    std::sqrt(kodet::max((1 - cosine) * (1 + cosine), 0.0F)) * random_across(axis, u));
+}
+
+KODET_FUNCTION Vec3f random_isotropic(float u, float v) { return random_on_cone({0, 0, 1}, 2 * u - 1, v); }
+
+/// Dipole radiation: the density goes as the squared sine of the angle to `axis`.
+KODET_FUNCTION Vec3f random_dipole(Vec3f axis, float u, float v) {
+  return random_on_cone(axis, 2 * on_circle(std::asin(2 * u - 1) * (1 / (6 * pi_f))).sin, v);
+}
+
+/// The part of `vector` across the unit `direction`, made a unit vector; any such if there is no part.
+KODET_FUNCTION Vec3f unit_across(Vec3f direction, Vec3f vector) {
+  // Two cross products stay transverse where a subtraction would cancel.
+  Vec3f const side = cross(vector, direction);
+  return dot(side, side) > 1e-12F ? normalized(cross(direction, side)) : perpendicular(direction);
+}
+
+}  // namespace kodet

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <kodet/core/math.hpp>
+#include <kodet/core/spectrum.hpp>
+
+namespace kodet {
+
+inline constexpr double speed_of_light = 299.792458;  // mm/ns
+
+/// One absorber in a material. A photon that it re-emits is isotropic and unpolarised.
+struct Component {
+  Spectrum absorption_length = infinity;
+  Spectrum reemit_probability = 0;
+  std::optional<Spectrum> emission_spectrum{};
+  double decay_time = 0;
+  std::optional<Spectrum> emission_time{};  ///< A density of delays, in place of `decay_time`.
+};
+
+struct Material {
+  std::string name;
+  Spectrum refractive_index = 1;
+  std::optional<Spectrum> group_index{};  ///< By default, derived_group_index(refractive_index).
+  Spectrum absorption_length = infinity;  ///< Must stay infinite if there are components.
+  Spectrum scattering_length = infinity;
+  std::vector<Component> components{};
+
+  void validate() const;
+};
+
+/// n - wavelength * dn/dwavelength, but no less than n or 1: where the index rises with wavelength,
+/// light still does not outrun its phase.
+Spectrum derived_group_index(Spectrum const& refractive_index);
+
+}  // namespace kodet

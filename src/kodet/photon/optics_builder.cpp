@@ -1,0 +1,115 @@
+#include <algorithm>
+#include <array>
+
+#include <kodet/photon/name_index.hpp>
+#include <kodet/photon/optics_builder.hpp>
+
+namespace kodet::optics {
+namespace {
+
+Table append_table(HostOptics& optics, std::vector<Spectrum const*> const& columns) {
+  std::vector<double> const knots = joint_knots(columns);
+  auto const first = static_cast<std::uint32_t>(optics.knots.size());
+  for (double const knot : knots) {
+    std::array<float, 4> row{};
+    for (std::size_t i = 0; i < columns.size(); ++i)
+      row[i] = static_cast<float>(std::min<double>((*columns[i])(knot), endless));
+    optics.knots.push_back(static_cast<float>(knot));
+    optics.values.push_back({row[0], row[1], row[2], row[3]});
+  }
+  if (knots.size() == 1) return {first, 0, 0, 0};
+
+  auto const cells = static_cast<std::uint32_t>(4 * knots.size());
+  float const low = optics.knots[first];
+  Table const table{static_cast<std::uint32_t>(optics.guides.size()), cells, low,
+                    static_cast<float>(cells) / (optics.knots.back() - low)};
+  // A cell's guide is the last row that begins before the cell does.
+  std::uint32_t row = first;
+  for (std::uint32_t cell = 0; cell <= cells; ++cell) {
+    while (row + 2 < optics.knots.size() && table.cell(optics.knots[row + 1]) < cell) ++row;
+    optics.guides.push_back(row);
+  }
+  return table;
+}
+
+Distribution append_if_given(HostOptics& optics, std::optional<Spectrum> const& density) {
+  return density ? append_distribution(*density, optics.distributions) : Distribution{};
+}
+
+MaterialRecord record_of(HostOptics& optics, Material const& material) {
+  Spectrum const group_index = material.group_index.value_or(derived_group_index(material.refractive_index));
+  auto const first = static_cast<std::uint32_t>(optics.components.size());
+  for (Component const& component : material.components) {
+    optics.components.push_back(
+        {append_table(optics, {&component.absorption_length, &component.reemit_probability}),
+         append_if_given(optics, component.emission_spectrum),
+         append_if_given(optics, component.emission_time), static_cast<float>(component.decay_time)});
+  }
+  return {append_table(optics, {&material.refractive_index, &group_index, &material.absorption_length,
+                                &material.scattering_length}),
+          first, static_cast<std::uint32_t>(material.components.size())};
+}
+
+SurfaceRecord record_of(HostOptics& optics, SimpleSurface const& surface) {
+  return {.table = append_table(optics, {&surface.detect, &surface.absorb, &surface.reflect_diffuse,
+                                         &surface.reflect_specular}),
+          .model = SurfaceModel::simple};
+}
+
+SurfaceRecord record_of(HostOptics& optics, WlsSurface const& surface) {
+  return {.table = append_table(optics, {&surface.absorb, &surface.reemit, &surface.reflect_diffuse,
+                                         &surface.reflect_specular}),
+          .model = SurfaceModel::wls,
+          .emission_spectrum = append_if_given(optics, surface.emission_spectrum)};
+}
+
+SurfaceRecord record_of(HostOptics& optics, ThinFilmSurface const& surface) {
+  return {
+      .table = append_table(optics, {&surface.eta, &surface.k, &surface.detect, &surface.reflect_diffuse}),
+      .model = SurfaceModel::thin_film,
+      .transmissive = surface.transmissive,
+      .thickness = static_cast<float>(surface.thickness)};
+}
+
+SurfaceRecord record_of(HostOptics& optics, DichroicSurface const& surface) {
+  auto const first = static_cast<std::uint32_t>(optics.angles.size());
+  for (std::size_t i = 0; i < surface.angles.size(); ++i) {
+    optics.angles.push_back({append_table(optics, {&surface.reflect[i], &surface.transmit[i]}),
+                             static_cast<float>(surface.angles[i])});
+  }
+  return {.model = SurfaceModel::dichroic,
+          .first_angle = first,
+          .angles = static_cast<std::uint32_t>(surface.angles.size())};
+}
+
+}  // namespace
+
+HostOptics build_optics(SceneDescription const& description) {
+  HostOptics optics;
+  for (Material const& material : description.materials) {
+    at_place("material " + material.name, [&] { material.validate(); });
+    optics.materials.push_back(record_of(optics, material));
+  }
+  for (Surface const& surface : description.surfaces) {
+    at_place("surface " + surface.name, [&] { surface.validate(); });
+    optics.surfaces.push_back(
+        std::visit([&](auto const& model) { return record_of(optics, model); }, surface.model));
+  }
+
+  NameIndex const material_named("material", description.materials);
+  NameIndex const surface_named("surface", description.surfaces);
+  for (Solid const& solid : description.solids) {
+    at_place("solid " + solid.name, [&] {
+      for (Part const& part : solid.parts) {
+        optics.parts.push_back({material_named(part.inside), material_named(part.outside),
+                                part.surface.empty() ? no_surface : surface_named(part.surface)});
+      }
+    });
+  }
+  optics.world = at_place("world", [&] { return material_named(description.world); });
+  optics.material_count = static_cast<std::uint32_t>(optics.materials.size());
+  optics.channels = description.channel_of_copies();
+  return optics;
+}
+
+}  // namespace kodet::optics

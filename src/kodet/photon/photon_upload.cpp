@@ -1,0 +1,49 @@
+#include <kodet/photon/photon_upload.hpp>
+
+namespace kodet {
+namespace {
+
+struct Unpack {
+  PhotonColumns from;
+  Photon* photons;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    Photon photon;
+    photon.position = from.position != nullptr ? Vec3d(from.position[i]) : from.precise_position[i];
+    photon.direction = from.direction[i];
+    photon.wavelength = from.wavelength[i];
+    if (from.polarization != nullptr) photon.polarization = from.polarization[i];
+    if (from.time != nullptr) photon.time = from.time[i];
+    if (from.weight != nullptr) photon.weight = from.weight[i];
+    if (from.event != nullptr) photon.event = from.event[i];
+    photons[i] = photon;
+  }
+};
+
+}  // namespace
+
+template <class Exec>
+void PhotonUpload<Exec>::stage(Exec const& exec, PhotonArrays const& arrays) {
+  arrays.validate();
+  std::size_t bytes = 0;
+  for_each_array(arrays, columns_,
+                 [&](char const*, auto const& array, auto&) { bytes += array.size_bytes() + 16; });
+  staging_.begin(exec, bytes);
+  for_each_array(arrays, columns_,
+                 [&](char const*, auto const& array, auto& column) { column = staging_.add(array); });
+  size_ = arrays.size();
+}
+
+template <class Exec>
+void PhotonUpload<Exec>::unpack(Exec const& exec, Array<Photon, Exec> const& photons) {
+  if (photons.size() != size_)
+    throw InputError("there are ", size_, " staged photons but room for ", photons.size());
+  staging_.send(exec);
+  Kokkos::parallel_for("kodet::unpack_photons", Range<Exec>(exec, 0, size_),
+                       Unpack{columns_, photons.data()});
+}
+
+#define KODET_INSTANTIATE(Exec) template class PhotonUpload<Exec>;
+KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
+
+}  // namespace kodet

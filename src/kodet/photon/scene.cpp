@@ -1,0 +1,80 @@
+#include <kodet/photon/boundary.hpp>
+#include <kodet/photon/directions.hpp>
+#include <kodet/photon/optics_builder.hpp>
+#include <kodet/photon/scene.hpp>
+
+namespace kodet {
+namespace {
+
+constexpr int medium_probes = 1024;
+
+/// Looks from one point along each direction of a Fibonacci lattice.
+template <class Ref>
+struct ProbeMedium {
+  Ref scene;
+  Vec3d point;
+  std::uint32_t* media;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    auto const number = static_cast<float>(i);
+    Vec3f const direction = random_isotropic((number + 0.5F) / medium_probes, 0.618034F * number);
+    NearestAndNeighbours search{infinity};
+    bvh::traverse(scene.tree, point, direction, search);
+    if (search.crowded) {
+      media[i] = unknown_medium;
+    } else if (search.nearest.slot == bvh::none) {
+      media[i] = scene.optics.world;
+    } else {
+      media[i] =
+          face_at(scene.tree, scene.optics.parts, search.nearest.slot, search.nearest.instance, direction)
+              .near_medium;
+    }
+  }
+};
+
+template <class Exec>
+struct Uploader {
+  Exec const& exec;
+  std::vector<Array<std::byte, Exec>>& memory;
+
+  template <class T>
+  T const* operator()(std::vector<T> const& values) const {
+    auto const bytes = std::as_bytes(std::span(values));
+    memory.push_back(
+        upload(exec, "kodet::scene::optics", std::vector<std::byte>(bytes.begin(), bytes.end())));
+    return reinterpret_cast<T const*>(memory.back().data());
+  }
+};
+
+}  // namespace
+
+template <class Exec>
+Scene<Exec>::Scene(Exec const& exec, SceneDescription const& description)
+    : geometry_(exec, description.assembly()), channels_(description.channels()) {
+  optics::HostOptics const host = optics::build_optics(description);
+  Uploader<Exec> const copy{exec, optics_memory_};
+  optics_ = {{copy(host.guides), copy(host.knots), copy(host.values), copy(host.distributions),
+              copy(host.materials), copy(host.components), copy(host.surfaces), copy(host.angles),
+              copy(host.parts), copy(host.channels), host.world, host.material_count}};
+}
+
+template <class Exec>
+std::size_t Scene<Exec>::bytes() const {
+  std::size_t total = geometry_.bytes();
+  for (auto const& array : optics_memory_) total += array.size();
+  return total;
+}
+
+template <class Exec>
+std::uint32_t Scene<Exec>::medium_at(Exec const& exec, Vec3d point) const {
+  auto const media = allocate<std::uint32_t>(exec, "kodet::scene::media", medium_probes);
+  Kokkos::parallel_for("kodet::scene::medium_at", Range<Exec>(exec, 0, medium_probes),
+                       ProbeMedium<Ref>{ref(), point, media.data()});
+  auto const seen = download(exec, media);
+  return std::count(seen.begin(), seen.end(), seen[0]) == medium_probes ? seen[0] : unknown_medium;
+}
+
+#define KODET_INSTANTIATE(Exec) template class Scene<Exec>;
+KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
+
+}  // namespace kodet

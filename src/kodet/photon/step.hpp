@@ -1,0 +1,138 @@
+#pragma once
+
+#include <kodet/photon/bulk.hpp>
+#include <kodet/photon/crowded_boundary.hpp>
+#include <kodet/photon/material.hpp>
+#include <kodet/photon/surface_physics.hpp>
+#include <kodet/photon/transport_options.hpp>
+
+namespace kodet {
+
+/// A photon in flight.
+struct Traveller {
+  Photon photon;
+  std::uint32_t index;  ///< In its batch.
+  std::uint32_t steps;
+  int layer;  ///< How many surfaces of the boundary ahead it has passed.
+
+  KODET_FUNCTION RandomStream random(TransportOptions const& options) const {
+    return {options.seed, photon.event, options.first_photon + index};
+  }
+};
+
+/// Makes the direction and the polarisation unit vectors at right angles, or ends an unusable photon.
+KODET_FUNCTION void prepare(Photon& photon, RandomStream const& random, std::uint32_t materials) {
+  float const size = dot(photon.direction, photon.direction);
+  float const field_size = dot(photon.polarization, photon.polarization);
+  float const others =
+      photon.time + photon.wavelength + photon.weight + field_size + size + length(Vec3f(photon.position));
+  if (!(std::isfinite(others) && size > 1e-30F && photon.wavelength > 0 && photon.weight >= 0 &&
+        photon.weight <= max_weight && std::fabs(photon.circular) <= 1 &&
+        (photon.medium < materials || photon.medium == unknown_medium))) {
+    photon.flags |= flag::unfinished | flag::invalid;
+    return;
+  }
+  photon.direction = normalized(photon.direction);
+  photon.polarization = field_size > 1e-30F
+                            ? unit_across(photon.direction, normalized(photon.polarization))
+                            : random_across(photon.direction, random.draw(purpose::polarization, 0).a);
+}
+
+/// Replaces the first flight's scattering depth, and returns the chance of what was demanded.
+KODET_FUNCTION float bias_first_scatter(FirstScatter demand, float depth_ahead, float u, float& depth) {
+  if (demand == FirstScatter::forbidden) {
+    depth = infinity;
+    return std::exp(-depth_ahead);
+  }
+  float const chance = -std::expm1(-depth_ahead);
+  depth = kodet::min(-std::log1p(-u * chance), depth_ahead * (1 - 0x1p-20F));
+  return chance;
+}
+
+/// Moves a live photon to its next interaction and applies that.
+template <class Node>
+KODET_FUNCTION void step(SceneRef<Node> const& scene, TransportOptions const& options, Traveller& traveller) {
+  Photon& photon = traveller.photon;
+  RandomStream const random = traveller.random(options);
+  bool const biased = options.first_scatter != FirstScatter::natural && traveller.steps == 0;
+
+  // The free path comes first, so that the search can stop there.
+  Uniforms const path = random.draw(purpose::flight, traveller.steps);
+  float scattering_depth = -std::log(path.a);
+  float const absorption_depth = -std::log(path.b);
+  NearestAndNeighbours search{infinity};
+  Bulk bulk{};
+  if (photon.medium != unknown_medium) {
+    bulk = bulk_at(scene.optics, photon.medium, photon.wavelength, options.weighted);
+    if (!biased) search.limit = flight_of(bulk, scattering_depth, absorption_depth).distance;
+  }
+  bvh::traverse(scene.tree, photon.position, photon.direction, search);
+
+  Boundary boundary;
+  if (search.crowded) {
+    CrowdedBoundary const resolved =
+        resolve_crowded(scene.tree, scene.optics.parts, photon.position, photon.direction, photon.medium,
+                        traveller.layer, random, traveller.steps);
+    if (resolved.direction == Vec3f{}) {
+      photon.flags |= flag::unfinished;
+      return;
+    }
+    boundary = resolved.boundary;
+    photon.direction = resolved.direction;
+    photon.polarization = unit_across(photon.direction, photon.polarization);
+  } else if (search.nearest.slot != bvh::none) {
+    Face const face = face_at(scene.tree, scene.optics.parts, search.nearest.slot, search.nearest.instance,
+                              photon.direction);
+    boundary = boundary_between(scene.tree.frame, face, search.nearest.distance, search.nearest.distance);
+  }
+
+  // The face ahead has the last word, which also mends the medium after a pinhole in a mesh.
+  std::uint32_t const medium = boundary.found()                  ? boundary.face.near_medium
+                               : photon.medium != unknown_medium ? photon.medium
+                                                                 : scene.optics.world;
+  if (medium != photon.medium) bulk = bulk_at(scene.optics, medium, photon.wavelength, options.weighted);
+  photon.medium = medium;
+
+  Vec3d const direction(photon.direction);
+  double const room =
+      boundary.found() ? boundary.stop : scene.tree.frame.bounds.exit_distance(photon.position, direction);
+  if (biased) {
+    float const depth_ahead = static_cast<float>(room) / bulk.scattering_length;
+    photon.weight *= bias_first_scatter(options.first_scatter, depth_ahead, random.draw(purpose::flight, 0).a,
+                                        scattering_depth);
+  }
+  Flight const flight = flight_of(bulk, scattering_depth, absorption_depth);
+  bool const in_bulk = flight.distance < room;
+  double const distance = in_bulk ? flight.distance : room;
+  photon.position = photon.position + distance * direction;
+  photon.time += static_cast<float>(distance) * bulk.group_index * static_cast<float>(1 / speed_of_light);
+  if (options.weighted) photon.weight *= std::exp(-bulk.fading_rate * static_cast<float>(distance));
+
+  Uniforms const u = random.draw(purpose::interaction, traveller.steps);
+  Side side = Side::near;
+  if (in_bulk && flight.scatters) {
+    scatter_rayleigh(photon, u.a, u.b, u.c);
+    photon.flags |= flag::scattered;
+  } else if (in_bulk) {
+    absorb_or_reemit(scene.optics, photon, bulk.absorption_rate, u.a, random, traveller.steps);
+  } else if (boundary.found()) {
+    side = meet_boundary(scene, boundary, bulk.refractive_index, options.weighted, u, random, traveller.steps,
+                         photon);
+  } else {
+    photon.flags |= flag::escaped;
+  }
+  if (side == Side::far) {
+    photon.position = photon.position + double{boundary.depth} * direction;
+    photon.medium = boundary.face.far_medium;
+  }
+  traveller.layer = side == Side::next_surface ? traveller.layer + 1 : 0;
+
+  if (options.weighted && photon.alive() && photon.weight < options.roulette_weight) {
+    bool const survives =
+        random.draw(purpose::flight, traveller.steps).c * options.roulette_weight < photon.weight;
+    photon.weight = survives ? options.roulette_weight : 0;
+    if (!survives) photon.flags |= flag::bulk_absorbed;
+  }
+}
+
+}  // namespace kodet
