@@ -7,26 +7,23 @@
 namespace kodet::bench {
 namespace {
 
-/// `located` photons know their medium, as those of kodet's own sources do.
 template <class Exec>
-void transport(benchmark::State& state, Exec const& exec, Path const& path, std::size_t count, bool located) {
+void transport(benchmark::State& state, Exec const& exec, Path const& path, std::size_t count) {
   SceneFile const file = read_scene_file(path);
   Scene<Exec> const scene(exec, file.scene);
-  std::uint32_t const medium = located ? scene.medium_at(exec, file.source->position) : unknown_medium;
+
   auto const photons = allocate<Photon>(exec, "photons", count);
   Transport<Exec> transport;
   TransportOptions options;
   measure(
-      state, count, [&] { generate(exec, *file.source, {++options.seed}, photons, medium); },
+      state, count, [&] { generate(exec, *file.source, {++options.seed}, photons); },
       [&] { transport.propagate(exec, scene, photons, options); });
 }
 
-void add_transport(Backend backend, std::string const& name, Path const& path, Size const& size,
-                   bool located = true) {
-  add(backend, text(located ? "transport/" : "transport_unlocated/", name, '/', size.name),
-      [=](benchmark::State& state) {
-        with_backend(backend, [&](auto const& exec) { transport(state, exec, path, size.items, located); });
-      });
+void add_transport(Backend backend, std::string const& name, Path const& path, Size const& size) {
+  add(backend, text("transport/", name, '/', size.name), [=](benchmark::State& state) {
+    with_backend(backend, [&](auto const& exec) { transport(state, exec, path, size.items); });
+  });
 }
 
 void host_to_channels(benchmark::State& state, Backend backend, std::size_t count) {
@@ -62,13 +59,11 @@ void scene_load(benchmark::State& state, Backend backend) {
 
 Suite const photons([](Backend backend) {
   Size const large = large_size(backend);
-  for (bool const located : {true, false}) {
-    add_transport(backend, "centre", sphere10k("centre"), large, located);
-    for (Size const& size : {large, {500'000, "500k"}, {10'000, "10k"}})
-      add_transport(backend, "blue", sphere10k("offcentre_blue"), size, located);
-  }
-  for (std::string const name : {"prism", "rayleigh", "light_guide", "lambert_cavity", "wls"}) {
-    add_transport(backend, name, reference_folder() / "geant4" / (name + ".toml"),
+  add_transport(backend, "centre", sphere10k("centre"), large);
+  for (Size const& size : {large, Size{500'000, "500k"}, Size{10'000, "10k"}})
+    add_transport(backend, "blue", sphere10k("offcentre_blue"), size);
+  for (char const* name : {"prism", "rayleigh", "light_guide", "lambert_cavity", "wls"}) {
+    add_transport(backend, name, reference_folder() / "geant4" / text(name, ".toml"),
                   backend == Backend::cuda ? Size{4'000'000, "4M"} : Size{200'000, "200k"});
   }
   add(backend, "host_to_channels/blue/" + large.name,

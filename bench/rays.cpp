@@ -1,4 +1,5 @@
 #include <kodet/core/random.hpp>
+#include <kodet/geometry/direction_sort.hpp>
 #include <kodet/geometry/ray_caster.hpp>
 #include <kodet/photon/directions.hpp>
 

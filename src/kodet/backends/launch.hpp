@@ -25,9 +25,9 @@ struct WholeItems {
   Worker worker;
 
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
-    auto state = worker.begin(static_cast<std::uint32_t>(item));
-    while (worker.advance(state)) {
-    }
+    typename Worker::State state;
+    for (bool busy = worker.begin(static_cast<std::uint32_t>(item), state); busy;)
+      busy = worker.advance(state);
   }
 };
 
@@ -42,23 +42,18 @@ struct RefilledLanes {
 #ifdef __CUDA_ARCH__
     constexpr unsigned warp = 0xFFFFFFFF;
     unsigned const lane = thread % 32;
-    decltype(worker.begin(0)) state;
+    typename Worker::State state;
     bool busy = false;
     bool drained = false;
     while (true) {
       bool const wants = !busy && lane < lanes;
       unsigned const wanting = __ballot_sync(warp, wants);
-#ifndef KODET_X_REFILL
-#define KODET_X_REFILL 1
-#endif
-      if (!drained && __popc(wanting) >= kodet::min<int>(KODET_X_REFILL, lanes)) {
+      if (!drained && 6 * __popc(wanting) >= lanes) {
         std::uint32_t const first = __shfl_sync(warp, lane == 0 ? atomicAdd(next, __popc(wanting)) : 0, 0);
         std::uint32_t const item = first + __popc(wanting & ((1U << lane) - 1));
         drained = first + __popc(wanting) >= count;
-        if (wants && item < count) {
-          state = worker.begin(item);
-          busy = true;
-        }
+        if (wants && item < count) busy = worker.begin(item, state);
+        continue;
       }
       if (!__any_sync(warp, busy)) return;
       if (busy) busy = worker.advance(state);
@@ -81,8 +76,9 @@ void for_each_uneven(char const* label, Exec const& exec, std::int64_t count, Fu
   }
 }
 
-/// Runs items that take an unknown number of steps: `state = worker.begin(i)`, then worker.advance(state)
-/// until it returns false. On a GPU, a lane that finishes takes the next item while the others go on.
+/// Runs items that take an unknown number of steps: worker.begin(i, state), then worker.advance(state),
+/// for as long as they return true. On a GPU, a lane that finishes takes the next item while the others go
+/// on.
 template <class Exec>
 class StepLauncher {
  public:

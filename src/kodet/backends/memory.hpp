@@ -14,7 +14,7 @@ KODET_FUNCTION Record read_only(Record const& record) {
   for (unsigned i = 0; i < sizeof(Record) / 16; ++i)
     words[i] = __ldg(reinterpret_cast<uint4 const*>(&record) + i);
   Record copy;
-  memcpy(&copy, words, sizeof copy);
+  memcpy(static_cast<void*>(&copy), words, sizeof copy);
   return copy;
 #else
   return record;

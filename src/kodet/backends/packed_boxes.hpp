@@ -41,8 +41,9 @@ class GridRay {
     }
   }
 
-  /// Whether the ray meets `box` between 0 and `limit`, and a lower bound of where it enters.
-  KODET_FUNCTION bool meets(PackedBox const& box, float limit, float& entry) const {
+  /// Whether the ray meets `box` between `start` and `limit`, neither negative, and a lower bound of where it
+  /// enters.
+  KODET_FUNCTION bool meets(PackedBox const& box, float start, float limit, float& entry) const {
     float near[3];
     float far[3];
     for (int axis = 0; axis < 3; ++axis) {
@@ -52,12 +53,13 @@ class GridRay {
     }
 #ifdef __CUDA_ARCH__
     // Floats that are not negative order as integers do, and those have three-way instructions.
-    entry = shrink * __int_as_float(__vimax3_s32_relu(__float_as_int(near[0]), __float_as_int(near[1]),
-                                                      __float_as_int(near[2])));
+    entry = shrink * __int_as_float(kodet::max(__vimax3_s32(__float_as_int(near[0]), __float_as_int(near[1]),
+                                                            __float_as_int(near[2])),
+                                               __float_as_int(start)));
     int const exit = __vimin3_s32(__float_as_int(far[0]), __float_as_int(far[1]), __float_as_int(far[2]));
     return __float_as_int(entry) <= kodet::min(exit, __float_as_int(limit));
 #else
-    entry = shrink * kodet::max(kodet::max(near[0], near[1]), kodet::max(near[2], 0.0F));
+    entry = shrink * kodet::max(kodet::max(near[0], near[1]), kodet::max(near[2], start));
     return entry <= kodet::min(kodet::min(far[0], far[1]), kodet::min(far[2], limit));
 #endif
   }
@@ -84,7 +86,9 @@ class GridRay {
 
   KODET_FUNCTION static float reciprocal(float value) {
 #ifdef __CUDA_ARCH__
-    return __fdividef(1, value);
+    float result;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
+    return result;
 #else
     return 1 / value;
 #endif
@@ -95,24 +99,24 @@ class GridRay {
   std::uint32_t near_half_[3];
 };
 
-#ifndef KODET_X_WIDTH
-#define KODET_X_WIDTH 4
-#endif
-
 /// For one GPU lane: a 16-byte load for each box.
-struct alignas(16 * KODET_X_WIDTH) LaneBoxes {
-  static constexpr int width = KODET_X_WIDTH;
+struct alignas(64) LaneBoxes {
+  static constexpr int width = 4;
   PackedBox boxes[width];
 
   void set(int index, PackedBox const& box) { boxes[index] = box; }
 
   /// Calls visit(entry distance, payload) for each box that the ray meets.
   template <class Visit>
-  KODET_FUNCTION void for_each_met(GridRay const& ray, float limit, Visit& visit) const {
+  KODET_FUNCTION void for_each_met(GridRay const& ray, float start, float limit, Visit& visit) const {
     LaneBoxes const loaded = read_only(*this);
+    // All tests come before any branch, so that the four loads are in flight together.
+    float entries[width];
+    bool met[width];
+    for (int index = 0; index < width; ++index)
+      met[index] = ray.meets(loaded.boxes[index], start, limit, entries[index]);
     for (int index = 0; index < width; ++index) {
-      float entry;
-      if (ray.meets(loaded.boxes[index], limit, entry)) visit(entry, loaded.boxes[index].payload);
+      if (met[index]) visit(entries[index], loaded.boxes[index].payload);
     }
   }
 };
@@ -132,9 +136,9 @@ struct alignas(64) VectorBoxes {
   }
 
   template <class Visit>
-  KODET_FUNCTION void for_each_met(GridRay const& ray, float limit, Visit& visit) const {
+  KODET_FUNCTION void for_each_met(GridRay const& ray, float start, float limit, Visit& visit) const {
 #ifdef KODET_AVX2
-    __m256 entry = _mm256_setzero_ps();
+    __m256 entry = _mm256_set1_ps(start);
     __m256 exit = _mm256_set1_ps(limit);
     for (int axis = 0; axis < 3; ++axis) {
       int const near = ray.near_half_[axis] == GridRay::upper_half ? 1 : 0;
@@ -154,7 +158,7 @@ struct alignas(64) VectorBoxes {
       for (int axis = 0; axis < 3; ++axis)
         box.planes[axis] = planes[axis][0][index] | std::uint32_t{planes[axis][1][index]} << 16;
       float entry;
-      if (ray.meets(box, limit, entry)) visit(entry, payloads[index]);
+      if (ray.meets(box, start, limit, entry)) visit(entry, payloads[index]);
     }
 #endif
   }

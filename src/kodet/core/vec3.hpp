@@ -8,10 +8,12 @@ template <class T>
 struct Vec3 {
   T x = 0, y = 0, z = 0;
 
+  Vec3() = default;
+  KODET_FUNCTION constexpr Vec3(T first, T second, T third) : x(first), y(second), z(third) {}
   template <class U>
-  KODET_FUNCTION explicit operator Vec3<U>() const {
-    return {static_cast<U>(x), static_cast<U>(y), static_cast<U>(z)};
-  }
+  KODET_FUNCTION constexpr explicit Vec3(Vec3<U> other)
+      : x(static_cast<T>(other.x)), y(static_cast<T>(other.y)), z(static_cast<T>(other.z)) {}
+
   KODET_FUNCTION T operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
 
   KODET_FUNCTION friend Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }

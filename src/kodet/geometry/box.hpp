@@ -28,6 +28,12 @@ struct Box {
     return size().x * size().y + size().y * size().z + size().z * size().x;
   }
 
+  KODET_FUNCTION T distance_to(Vec3<T> point) const {
+    Box around = *this;
+    around.grow(point);
+    return length(around.size() - size());
+  }
+
   /// How far a ray goes before it has the box behind it; 0 if it never meets the box.
   KODET_FUNCTION T exit_distance(Vec3<T> origin, Vec3<T> direction) const {
     T entry = 0;

@@ -2,6 +2,7 @@
 
 #include <kodet/core/error.hpp>
 #include <kodet/geometry/bvh_builder.hpp>
+#include <kodet/geometry/hollow_finder.hpp>
 #include <kodet/geometry/wide_tree.hpp>
 
 namespace kodet::bvh {
@@ -107,6 +108,9 @@ class Builder {
     }
     tree_.frame.grid = append_level(merged, std::move(instances));
     append_instanced_solids();
+    tree_.frame.hollow =
+        find_hollow(assembly_, placed_boxes_, tree_.frame.bounds.centre(), tree_.frame.scale);
+
     return std::move(tree_);
   }
 

@@ -2,6 +2,7 @@
 
 #include <kodet/backends/packed_boxes.hpp>
 #include <kodet/geometry/box.hpp>
+#include <kodet/geometry/hollow.hpp>
 #include <kodet/geometry/transform.hpp>
 
 // The flat records of the two-level tree. The top level holds instances, and the triangles of solids that
@@ -56,6 +57,7 @@ struct alignas(32) Instance {
 struct Frame {
   BoxGrid grid;
   Boxd bounds;
+  Hollow hollow;
   float scale;  ///< No coordinate, in the world or in a solid, is larger.
 
   /// A gap far above the rounding of a position and far below any length that matters to light.

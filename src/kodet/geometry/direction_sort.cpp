@@ -3,18 +3,26 @@
 namespace kodet {
 namespace {
 
-struct PlainCode {
+struct WriteCodes {
   Vec3f const* directions;
+  std::uint32_t* codes;
+  std::uint32_t* indices;
 
-  KOKKOS_FUNCTION std::uint32_t operator()(std::int64_t i) const { return direction_code(directions[i]); }
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    codes[i] = direction_code(directions[i]);
+    indices[i] = static_cast<std::uint32_t>(i);
+  }
 };
 
 }  // namespace
 
 template <class Exec>
-typename DirectionSorter<Exec>::Order DirectionSorter<Exec>::order(
-    Exec const& exec, Array<Vec3f const, Exec> const& directions) {
-  return sorted(exec, directions.size(), PlainCode{directions.data()}, direction_code_bits);
+Array<std::uint32_t const, Exec> DirectionSorter<Exec>::order(Exec const& exec,
+                                                              Array<Vec3f const, Exec> const& directions) {
+  auto const input = sorter_.input(exec, directions.size());
+  Kokkos::parallel_for("kodet::direction_codes", Range<Exec>(exec, 0, directions.size()),
+                       WriteCodes{directions.data(), input.keys.data(), input.values.data()});
+  return sorter_.sort(exec, direction_code_bits).values;
 }
 
 #define KODET_INSTANTIATE(Exec) template class DirectionSorter<Exec>;

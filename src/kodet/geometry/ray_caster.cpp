@@ -1,4 +1,5 @@
 #include <kodet/backends/launch.hpp>
+#include <kodet/geometry/direction_sort.hpp>
 #include <kodet/geometry/ray_caster.hpp>
 
 namespace kodet {
@@ -18,7 +19,55 @@ struct CastRays {
   }
 };
 
+struct RayCodes {
+  Ray const* rays;
+  ExitCode code;
+
+  KOKKOS_FUNCTION std::uint32_t operator()(std::int64_t i) const {
+    Ray const ray = read_only(rays[i]);
+    return code(Vec3d(ray.origin), ray.direction);
+  }
+};
+
+struct WriteCodes {
+  RayCodes code_of;
+  std::uint32_t* codes;
+  std::uint32_t* indices;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    codes[i] = code_of(i);
+    indices[i] = static_cast<std::uint32_t>(i);
+  }
+};
+
+/// Counts the sampled rays whose successor is far from them.
+struct CountJumps {
+  RayCodes code_of;
+  std::int64_t stride;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t sample, int& jumps) const {
+    if ((code_of(sample * stride) ^ code_of(sample * stride + 1)) >> (code_of.code.bits() - 12) != 0) ++jumps;
+  }
+};
+
 }  // namespace
+
+template <class Exec>
+std::uint32_t const* RayCaster<Exec>::tracing_order(Exec const& exec, Geometry<Exec> const& geometry,
+                                                    Array<Ray const, Exec> const& rays) {
+  RayCodes const code_of{rays.data(), ExitCode(geometry, rays.size())};
+  if (code_of.code.bits() == 0) return nullptr;
+  constexpr int samples = 1024;
+  int jumps = 0;
+  Kokkos::parallel_reduce("kodet::nearest_hits::sample", Range<Exec>(exec, 0, samples),
+                          CountJumps{code_of, static_cast<std::int64_t>(rays.size() / samples)}, jumps);
+  if (4 * jumps < samples) return nullptr;
+
+  auto const input = sorter_.input(exec, rays.size());
+  Kokkos::parallel_for("kodet::nearest_hits::codes", Range<Exec>(exec, 0, rays.size()),
+                       WriteCodes{code_of, input.keys.data(), input.values.data()});
+  return sorter_.sort(exec, code_of.code.bits()).values.data();
+}
 
 template <class Exec>
 void RayCaster<Exec>::nearest_hits(Exec const& exec, Geometry<Exec> const& geometry,
@@ -26,16 +75,10 @@ void RayCaster<Exec>::nearest_hits(Exec const& exec, Geometry<Exec> const& geome
   if (hits.size() != rays.size())
     throw InputError("there are ", rays.size(), " rays but room for ", hits.size(), " hits");
   ProfiledRegion const region("kodet::nearest_hits");
-  auto const order = sorter_.tracing_order(exec, geometry, rays.data(), rays.size());
-  CastRays<typename Geometry<Exec>::Node> const kernel{geometry.tree(), rays.data(), order.data(),
-                                                       hits.data()};
-  int const blocks = getenv("X_BLOCKS") ? atoi(getenv("X_BLOCKS")) : 6;
-  if constexpr (is_gpu<Exec>) {
-    if (blocks == 5) return for_each_uneven<5>("kodet::nearest_hits", exec, rays.size(), kernel);
-    if (blocks == 7) return for_each_uneven<7>("kodet::nearest_hits", exec, rays.size(), kernel);
-    if (blocks == 8) return for_each_uneven<8>("kodet::nearest_hits", exec, rays.size(), kernel);
-  }
-  for_each_uneven<6>("kodet::nearest_hits", exec, rays.size(), kernel);
+
+  CastRays<typename Geometry<Exec>::Node> const kernel{geometry.tree(), rays.data(),
+                                                       tracing_order(exec, geometry, rays), hits.data()};
+  for_each_uneven<8>("kodet::nearest_hits", exec, rays.size(), kernel);
 }
 
 #define KODET_INSTANTIATE(Exec) template class RayCaster<Exec>;

@@ -11,7 +11,7 @@ namespace kodet::bvh {
 namespace {
 
 constexpr int max_bins = 32;
-float node_cost = getenv("X_NODE") ? atof(getenv("X_NODE")) : 0.5F;  // in triangle tests
+constexpr float node_cost = 0.8F;  // in triangle tests
 constexpr std::size_t smallest_task = 2048;
 
 struct Bin {

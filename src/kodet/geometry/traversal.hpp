@@ -67,6 +67,9 @@ struct NearestFirst {
 template <class Node, class Visitor>
 KODET_FUNCTION void traverse(Tree<Node> const& tree, Vec3d origin, Vec3f direction, Visitor& visitor) {
   using namespace detail;
+  float const start = tree.frame.hollow.exit_distance(origin, direction);
+  if (start > visitor.limit) return;
+
   Pending stack[2 * level_stack + 2];
   stack[0] = {0, end_of_tree};
   NearestFirst order{stack, 1, {}};
@@ -79,13 +82,11 @@ KODET_FUNCTION void traverse(Tree<Node> const& tree, Vec3d origin, Vec3f directi
   std::uint32_t child = 0;
 
   while (child != end_of_tree) {
-#ifdef KODET_X_IFIF
-    for (int round = 0; round < KODET_X_IFIF && is_node(child); ++round) {
-#else
-    while (is_node(child)) {
-#endif
+    // A few nodes at a time, so that a GPU's lanes with a leaf in hand do not wait long for the others.
+    KODET_NO_UNROLL
+    for (int round = 0; round < 4 && is_node(child); ++round) {
       order.nearest = {infinity, none};
-      tree.nodes[child].for_each_met(grid_ray, visitor.limit, order);
+      tree.nodes[child].for_each_met(grid_ray, start, visitor.limit, order);
       child = order.nearest.child != none ? order.nearest.child : order.pop(visitor.limit);
     }
 

@@ -33,11 +33,11 @@ class ColumnWriter {
 
   template <class T>
   void add(std::string const& name, T Record::*member, std::string const& units = "") {
-    add_column<T>(name, offset_of(member), 1, units);
+    add_column<T, 1>(name, offset_of(member), units);
   }
   template <class T>
   void add(std::string const& name, Vec3<T> Record::*member, std::string const& units = "") {
-    add_column<T>(name, offset_of(member), 3, units);
+    add_column<T, 3>(name, offset_of(member), units);
   }
 
   void append(std::span<Record const> records) {
@@ -46,14 +46,9 @@ class ColumnWriter {
     for (; !records.empty(); records = records.subspan(std::min(block, records.size()))) {
       auto const part = records.first(std::min(block, records.size()));
       for (Column& column : columns_) {
-        words_.resize(part.size() * column.words);
-        for (std::size_t word = 0; word < column.words; ++word) {
-          for (std::size_t i = 0; i < part.size(); ++i) {
-            std::memcpy(&words_[i * column.words + word],
-                        reinterpret_cast<char const*>(&part[i]) + column.offset + 4 * word, 4);
-          }
-        }
-        column.dataset.append(words_.data(), part.size());
+        bytes_.resize(part.size() * column.bytes);
+        column.pick(part, column.offset, bytes_.data());
+        column.dataset.append(bytes_.data(), part.size());
       }
     }
   }
@@ -66,8 +61,15 @@ class ColumnWriter {
  private:
   struct Column {
     GrowingDataset dataset;
-    std::size_t offset, words;
+    std::size_t offset, bytes;
+    void (*pick)(std::span<Record const>, std::size_t, char*);
   };
+
+  template <std::size_t Bytes>
+  static void pick(std::span<Record const> records, std::size_t offset, char* values) {
+    for (std::size_t i = 0; i < records.size(); ++i)
+      std::memcpy(values + i * Bytes, reinterpret_cast<char const*>(&records[i]) + offset, Bytes);
+  }
 
   template <class T>
   static std::size_t offset_of(T Record::*member) {
@@ -75,16 +77,15 @@ class ColumnWriter {
     return reinterpret_cast<char const*>(&(record.*member)) - reinterpret_cast<char const*>(&record);
   }
 
-  template <class T>
-  void add_column(std::string const& name, std::size_t offset, std::size_t width, std::string const& units) {
-    static_assert(sizeof(T) % 4 == 0);
-    columns_.push_back(
-        {GrowingDataset(group_, name, native_type<T>(), width, units), offset, width * sizeof(T) / 4});
+  template <class T, std::size_t Width>
+  void add_column(std::string const& name, std::size_t offset, std::string const& units) {
+    columns_.push_back({GrowingDataset(group_, name, native_type<T>(), Width, units), offset,
+                        Width * sizeof(T), pick<Width * sizeof(T)>});
   }
 
   Handle group_;
   std::vector<Column> columns_;
-  std::vector<std::uint32_t> words_;
+  std::vector<char> bytes_;
 };
 
 }  // namespace kodet::hdf5

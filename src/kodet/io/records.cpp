@@ -26,6 +26,17 @@ bool Records::has(Field const& field) const {
                              [&](std::string const& name) { return table_->find_column(name).has_value(); });
 }
 
+std::optional<std::uint64_t> Records::attribute(std::string const& name) const {
+  if (table_ || H5Aexists(file_, name.c_str()) <= 0) return std::nullopt;
+  std::string const place = text(path_.string(), ": attribute ", name);
+  hdf5::Handle const stored(hdf5::check_read(H5Aopen(file_, name.c_str(), H5P_DEFAULT), place));
+  if (H5Sget_simple_extent_npoints(hdf5::Handle(H5Aget_space(stored))) != 1)
+    throw InputError(place, ": must be one number");
+  std::uint64_t value = 0;
+  hdf5::check_read(H5Aread(stored, H5T_NATIVE_UINT64, &value), place);
+  return value;
+}
+
 std::vector<double> Records::read(Field const& field, std::size_t first, std::size_t count) const {
   std::size_t const width = field.columns.size();
   if (!table_) {

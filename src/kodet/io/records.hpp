@@ -23,6 +23,9 @@ class Records {
   std::size_t size() const { return size_; }
   bool has(Field const& field) const;
 
+  /// A whole number that an HDF5 file holds as an attribute of its root.
+  std::optional<std::uint64_t> attribute(std::string const& name) const;
+
   /// The field's components for `count` records, record by record. Throws InputError if it is missing.
   std::vector<double> read(Field const& field, std::size_t first, std::size_t count) const;
 

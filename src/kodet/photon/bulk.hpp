@@ -45,7 +45,7 @@ KODET_FUNCTION Flight flight_of(Bulk const& bulk, float scattering_depth, float 
 }
 
 KODET_FUNCTION void absorb_or_reemit(optics::Optics const& optics, Photon& photon, float absorption_rate,
-                                     float u, RandomStream const& random, std::uint32_t step) {
+                                     float u, RandomStream const& random) {
   optics::MaterialRecord const material = read_only(optics.materials[photon.medium]);
   float left = u * absorption_rate;
   KODET_NO_UNROLL
@@ -55,8 +55,8 @@ KODET_FUNCTION void absorb_or_reemit(optics::Optics const& optics, Photon& photo
     left -= values.b / values.a;
     if (left >= 0) continue;
 
-    Uniforms const where = random.draw(purpose::emission, 2 * step);
-    Uniforms const what = random.draw(purpose::emission, 2 * step + 1);
+    Uniforms const where = random.draw(purpose::emission, 2 * photon.steps);
+    Uniforms const what = random.draw(purpose::emission, 2 * photon.steps + 1);
     depolarize(photon, random_isotropic(where.a, where.b), where.c);
     photon.wavelength = component.emission_spectrum.sample(optics.distributions, what.a);
     photon.time += component.emission_time ? component.emission_time.sample(optics.distributions, what.b)

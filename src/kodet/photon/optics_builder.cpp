@@ -3,6 +3,7 @@
 
 #include <kodet/photon/name_index.hpp>
 #include <kodet/photon/optics_builder.hpp>
+#include <kodet/photon/photon.hpp>
 
 namespace kodet::optics {
 namespace {
@@ -85,6 +86,10 @@ SurfaceRecord record_of(HostOptics& optics, DichroicSurface const& surface) {
 }  // namespace
 
 HostOptics build_optics(SceneDescription const& description) {
+  if (description.materials.size() >= unknown_medium) {
+    throw InputError("there are ", description.materials.size(), " materials; the limit is ",
+                     unknown_medium - 1);
+  }
   HostOptics optics;
   for (Material const& material : description.materials) {
     at_place("material " + material.name, [&] { material.validate(); });

@@ -37,7 +37,7 @@ inline constexpr std::array flag_names{
     "scattered",         "reflected_diffuse", "reflected_specular", "transmitted", "bulk_reemitted",
     "surface_reemitted", "cherenkov",         "scintillation",      "invalid"};
 
-inline constexpr std::uint32_t unknown_medium = 0xFFFFFFFF;
+inline constexpr std::uint16_t unknown_medium = 0xFFFF;
 inline constexpr std::int32_t no_channel = -1;
 inline constexpr float max_weight = 65535;
 
@@ -50,9 +50,10 @@ struct alignas(16) Photon {
   Vec3f polarization;  ///< The field's major axis. Left 0, it is drawn at random.
   float circular = 0;  ///< Stokes V, from -1 to 1; 0 for linear polarisation.
   std::uint32_t event = 0;
-  std::uint32_t flags = 0;
+  std::uint16_t flags = 0;
+  std::uint16_t medium = unknown_medium;  ///< A material's index. Knowing it can save time on the first step.
   std::int32_t channel = no_channel;
-  std::uint32_t medium = unknown_medium;  ///< A material's index. Knowing it saves time on the first step.
+  std::uint32_t steps = 0;  ///< Counted by the transport.
 
   KODET_FUNCTION bool alive() const { return (flags & flag::any_fate) == 0; }
 
@@ -62,8 +63,6 @@ struct alignas(16) Photon {
     return static_cast<Fate>(bit);
   }
 };
-
-KODET_FUNCTION Vec3f origin_of(Photon const& photon) { return Vec3f(photon.position); }
 
 /// A detected photon.
 struct alignas(16) Hit {

@@ -56,6 +56,8 @@ Scene<Exec>::Scene(Exec const& exec, SceneDescription const& description)
   optics_ = {{copy(host.guides), copy(host.knots), copy(host.values), copy(host.distributions),
               copy(host.materials), copy(host.components), copy(host.surfaces), copy(host.angles),
               copy(host.parts), copy(host.channels), host.world, host.material_count}};
+  Hollow const hollow = geometry_.tree().frame.hollow;
+  if (hollow.radius > 0) hollow_medium_ = medium_at(exec, hollow.centre);
 }
 
 template <class Exec>
@@ -67,6 +69,8 @@ std::size_t Scene<Exec>::bytes() const {
 
 template <class Exec>
 std::uint32_t Scene<Exec>::medium_at(Exec const& exec, Vec3d point) const {
+  if (hollow_medium_ != unknown_medium && geometry_.tree().frame.hollow.exit_distance(point, {1, 0, 0}) > 0)
+    return hollow_medium_;
   auto const media = allocate<std::uint32_t>(exec, "kodet::scene::media", medium_probes);
   Kokkos::parallel_for("kodet::scene::medium_at", Range<Exec>(exec, 0, medium_probes),
                        ProbeMedium<Ref>{ref(), point, media.data()});

@@ -17,7 +17,7 @@ class Scene {
   Scene(Exec const& exec, SceneDescription const& description);
 
   /// For a kernel to capture by value; it is valid while this object lives.
-  Ref ref() const { return {geometry_.tree(), optics_}; }
+  Ref ref() const { return {geometry_.tree(), optics_, hollow_medium_}; }
 
   Geometry<Exec> const& geometry() const { return geometry_; }
   std::uint32_t channels() const { return channels_; }
@@ -30,6 +30,7 @@ class Scene {
   Geometry<Exec> geometry_;
   std::uint32_t channels_;
   optics::Optics optics_;
+  std::uint32_t hollow_medium_ = unknown_medium;
   std::vector<Array<std::byte, Exec>> optics_memory_;
 };
 

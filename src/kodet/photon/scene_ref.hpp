@@ -10,6 +10,7 @@ template <class Node>
 struct SceneRef {
   bvh::Tree<Node> tree;
   optics::Optics optics;
+  std::uint32_t hollow_medium;  ///< unknown_medium if the faces around the hollow disagree.
 };
 
 /// A triangle as a ray meets it.

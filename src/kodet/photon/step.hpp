@@ -12,7 +12,7 @@ namespace kodet {
 struct Traveller {
   Photon photon;
   std::uint32_t index;  ///< In its batch.
-  std::uint32_t steps;
+
   int layer;  ///< How many surfaces of the boundary ahead it has passed.
 
   KODET_FUNCTION RandomStream random(TransportOptions const& options) const {
@@ -49,15 +49,65 @@ KODET_FUNCTION float bias_first_scatter(FirstScatter demand, float depth_ahead, 
   return chance;
 }
 
+KODET_FUNCTION bool is_biased(TransportOptions const& options, Photon const& photon) {
+  return options.first_scatter != FirstScatter::natural && photon.steps == 0;
+}
+
+KODET_FUNCTION void fly(Photon& photon, Bulk const& bulk, double distance) {
+  photon.position = photon.position + distance * Vec3d(photon.direction);
+  photon.time += static_cast<float>(distance) * bulk.group_index * static_cast<float>(1 / speed_of_light);
+  if (bulk.fading_rate > 0) photon.weight *= std::exp(-bulk.fading_rate * static_cast<float>(distance));
+}
+
+KODET_FUNCTION void end_flight_in_bulk(optics::Optics const& optics, Bulk const& bulk, Flight const& flight,
+                                       Uniforms const& u, RandomStream const& random, Photon& photon) {
+  if (flight.scatters) {
+    scatter_rayleigh(photon, u.a, u.b, u.c);
+    photon.flags |= flag::scattered;
+  } else {
+    absorb_or_reemit(optics, photon, bulk.absorption_rate, u.a, random);
+  }
+}
+
+KODET_FUNCTION void play_roulette(TransportOptions const& options, RandomStream const& random,
+                                  Photon& photon) {
+  if (!options.weighted || !photon.alive() || photon.weight >= options.roulette_weight) return;
+  bool const survives =
+      random.draw(purpose::flight, photon.steps).c * options.roulette_weight < photon.weight;
+  photon.weight = survives ? options.roulette_weight : 0;
+  if (!survives) photon.flags |= flag::bulk_absorbed;
+}
+
+/// Takes the step that step() would, if it begins and ends in the scene's hollow, and says whether it did.
+template <class Node>
+KODET_FUNCTION bool step_in_hollow(SceneRef<Node> const& scene, TransportOptions const& options,
+                                   Traveller& traveller) {
+  Photon& photon = traveller.photon;
+  float const room = scene.tree.frame.hollow.exit_distance(photon.position, photon.direction);
+  if (room == 0 || scene.hollow_medium == unknown_medium || is_biased(options, photon)) return false;
+  photon.medium = scene.hollow_medium;
+
+  RandomStream const random = traveller.random(options);
+  Uniforms const path = random.draw(purpose::flight, photon.steps);
+  Bulk const bulk = bulk_at(scene.optics, photon.medium, photon.wavelength, options.weighted);
+  Flight const flight = flight_of(bulk, -std::log(path.a), -std::log(path.b));
+  if (flight.distance >= room) return false;
+  fly(photon, bulk, flight.distance);
+  end_flight_in_bulk(scene.optics, bulk, flight, random.draw(purpose::interaction, photon.steps), random,
+                     photon);
+  play_roulette(options, random, photon);
+  return true;
+}
+
 /// Moves a live photon to its next interaction and applies that.
 template <class Node>
 KODET_FUNCTION void step(SceneRef<Node> const& scene, TransportOptions const& options, Traveller& traveller) {
   Photon& photon = traveller.photon;
   RandomStream const random = traveller.random(options);
-  bool const biased = options.first_scatter != FirstScatter::natural && traveller.steps == 0;
+  bool const biased = is_biased(options, photon);
 
   // The free path comes first, so that the search can stop there.
-  Uniforms const path = random.draw(purpose::flight, traveller.steps);
+  Uniforms const path = random.draw(purpose::flight, photon.steps);
   float scattering_depth = -std::log(path.a);
   float const absorption_depth = -std::log(path.b);
   NearestAndNeighbours search{infinity};
@@ -72,7 +122,7 @@ KODET_FUNCTION void step(SceneRef<Node> const& scene, TransportOptions const& op
   if (search.crowded) {
     CrowdedBoundary const resolved =
         resolve_crowded(scene.tree, scene.optics.parts, photon.position, photon.direction, photon.medium,
-                        traveller.layer, random, traveller.steps);
+                        traveller.layer, random, photon.steps);
     if (resolved.direction == Vec3f{}) {
       photon.flags |= flag::unfinished;
       return;
@@ -98,26 +148,18 @@ KODET_FUNCTION void step(SceneRef<Node> const& scene, TransportOptions const& op
       boundary.found() ? boundary.stop : scene.tree.frame.bounds.exit_distance(photon.position, direction);
   if (biased) {
     float const depth_ahead = static_cast<float>(room) / bulk.scattering_length;
-    photon.weight *= bias_first_scatter(options.first_scatter, depth_ahead, random.draw(purpose::flight, 0).a,
-                                        scattering_depth);
+    photon.weight *= bias_first_scatter(options.first_scatter, depth_ahead, path.a, scattering_depth);
   }
   Flight const flight = flight_of(bulk, scattering_depth, absorption_depth);
   bool const in_bulk = flight.distance < room;
-  double const distance = in_bulk ? flight.distance : room;
-  photon.position = photon.position + distance * direction;
-  photon.time += static_cast<float>(distance) * bulk.group_index * static_cast<float>(1 / speed_of_light);
-  if (options.weighted) photon.weight *= std::exp(-bulk.fading_rate * static_cast<float>(distance));
+  fly(photon, bulk, in_bulk ? flight.distance : room);
 
-  Uniforms const u = random.draw(purpose::interaction, traveller.steps);
+  Uniforms const u = random.draw(purpose::interaction, photon.steps);
   Side side = Side::near;
-  if (in_bulk && flight.scatters) {
-    scatter_rayleigh(photon, u.a, u.b, u.c);
-    photon.flags |= flag::scattered;
-  } else if (in_bulk) {
-    absorb_or_reemit(scene.optics, photon, bulk.absorption_rate, u.a, random, traveller.steps);
+  if (in_bulk) {
+    end_flight_in_bulk(scene.optics, bulk, flight, u, random, photon);
   } else if (boundary.found()) {
-    side = meet_boundary(scene, boundary, bulk.refractive_index, options.weighted, u, random, traveller.steps,
-                         photon);
+    side = meet_boundary(scene, boundary, bulk.refractive_index, options.weighted, u, random, photon);
   } else {
     photon.flags |= flag::escaped;
   }
@@ -126,13 +168,7 @@ KODET_FUNCTION void step(SceneRef<Node> const& scene, TransportOptions const& op
     photon.medium = boundary.face.far_medium;
   }
   traveller.layer = side == Side::next_surface ? traveller.layer + 1 : 0;
-
-  if (options.weighted && photon.alive() && photon.weight < options.roulette_weight) {
-    bool const survives =
-        random.draw(purpose::flight, traveller.steps).c * options.roulette_weight < photon.weight;
-    photon.weight = survives ? options.roulette_weight : 0;
-    if (!survives) photon.flags |= flag::bulk_absorbed;
-  }
+  play_roulette(options, random, photon);
 }
 
 }  // namespace kodet

@@ -64,7 +64,7 @@ enum class Side : std::uint8_t { near, far, next_surface };
 template <class Node>
 KODET_FUNCTION Side meet_boundary(SceneRef<Node> const& scene, Boundary const& boundary, float near_index,
                                   bool weighted, Uniforms const& u, RandomStream const& random,
-                                  std::uint32_t step, Photon& photon) {
+                                  Photon& photon) {
   using optics::SurfaceModel;
   optics::Optics const& optics = scene.optics;
   Face const& face = boundary.face;
@@ -109,7 +109,7 @@ KODET_FUNCTION Side meet_boundary(SceneRef<Node> const& scene, Boundary const& b
     depolarize(photon, random_on_cone(face.normal, cosine, u.c), u.d);
     photon.flags |= diffuse ? flag::reflected_diffuse : flag::surface_reemitted;
     if (!diffuse) {
-      float const quantile = random.draw(purpose::emission, 2 * step).a;
+      float const quantile = random.draw(purpose::emission, 2 * photon.steps).a;
       photon.wavelength =
           optics.surfaces[face.surface].emission_spectrum.sample(optics.distributions, quantile);
     }

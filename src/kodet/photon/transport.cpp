@@ -1,45 +1,83 @@
 #include <kodet/backends/scan.hpp>
+#include <kodet/geometry/direction_sort.hpp>
 #include <kodet/photon/step.hpp>
 #include <kodet/photon/transport.hpp>
 
 namespace kodet {
 namespace {
 
-/// One kernel writes final states, counts steps or records them, so that all three agree to the bit.
+constexpr std::uint32_t finished_bit = 1U << 31;
+
+/// What both passes share. Tracks come from the same two kernels, so they agree to the bit.
 template <class Ref>
-struct Propagate {
+struct Batch {
   Ref scene;
   TransportOptions options;
-  Photon const* photons;
-  std::uint32_t const* order = nullptr;
-  Photon* results = nullptr;
-  std::uint64_t* offsets = nullptr;  ///< Receives the tracks' lengths, unless there are `points` to fill.
-  Photon* points = nullptr;
+  Photon* photons;
+  std::uint64_t const* offsets;
+  Photon* points;
 
-  KOKKOS_FORCEINLINE_FUNCTION Traveller begin(std::uint32_t item) const {
+  KOKKOS_FORCEINLINE_FUNCTION void record(Traveller const& traveller) const {
+    if (points != nullptr) points[offsets[traveller.index] + traveller.photon.steps] = traveller.photon;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void count_step(Traveller& traveller) const {
+    Photon& photon = traveller.photon;
+    if (++photon.steps == options.max_steps && photon.alive()) photon.flags |= flag::unfinished;
+    record(traveller);
+  }
+};
+
+/// The first pass needs no search. It leaves the photons that remain in an order that suits the second.
+template <class Ref>
+struct CrossHollow {
+  Batch<Ref> batch;
+  ExitCode code_of;
+  std::uint32_t* codes;
+  std::uint32_t* indices;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    Traveller traveller{batch.photons[i], static_cast<std::uint32_t>(i), 0};
+    Photon& photon = traveller.photon;
+    photon.steps = 0;
+    if (photon.alive()) prepare(photon, traveller.random(batch.options), batch.scene.optics.material_count);
+    batch.record(traveller);
+    while (photon.alive() && step_in_hollow(batch.scene, batch.options, traveller))
+      batch.count_step(traveller);
+    batch.photons[i] = photon;
+    if (codes == nullptr) return;
+    codes[i] = photon.alive() ? code_of(photon.position, photon.direction) : (1U << code_of.bits()) - 1;
+    indices[i] = traveller.index | (photon.alive() ? 0 : finished_bit);
+  }
+};
+
+template <class Ref>
+struct Propagate {
+  using State = Traveller;
+  Batch<Ref> batch;
+  std::uint32_t const* order;
+
+  KOKKOS_FORCEINLINE_FUNCTION bool begin(std::uint32_t item, Traveller& traveller) const {
     std::uint32_t const index = order != nullptr ? order[item] : item;
-    Traveller traveller{photons[index], index, 0, 0};
-    if (traveller.photon.alive())
-      prepare(traveller.photon, traveller.random(options), scene.optics.material_count);
-    if (points != nullptr) points[offsets[index]] = traveller.photon;
-    return traveller;
+    if ((index & finished_bit) != 0) return false;
+    traveller = {batch.photons[index], index, 0};
+    return traveller.photon.alive();
   }
 
   KOKKOS_FORCEINLINE_FUNCTION bool advance(Traveller& traveller) const {
-    Photon& photon = traveller.photon;
-    if (photon.alive()) {
-      step(scene, options, traveller);
-      if (++traveller.steps == options.max_steps && photon.alive()) photon.flags |= flag::unfinished;
-      if (points != nullptr) points[offsets[traveller.index] + traveller.steps] = photon;
-      if (photon.alive()) return true;
-    }
-    if (results != nullptr) {
-      results[traveller.index] = photon;
-    } else if (points == nullptr) {
-      offsets[traveller.index] = traveller.steps + 1;
-    }
+    step(batch.scene, batch.options, traveller);
+    batch.count_step(traveller);
+    if (traveller.photon.alive()) return true;
+    batch.photons[traveller.index] = traveller.photon;
     return false;
   }
+};
+
+struct TrackSizes {
+  Photon const* photons;
+  std::uint64_t* sizes;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const { sizes[i] = photons[i].steps + 1; }
 };
 
 void validate(TransportOptions const& options, std::size_t photons) {
@@ -57,45 +95,48 @@ void validate(TransportOptions const& options, std::size_t photons) {
 }  // namespace
 
 template <class Exec>
-template <class Worker>
-void Transport<Exec>::run(Exec const& exec, std::size_t count, Worker const& worker) {
-  if (count == 0) return;
-  int const blocks = getenv("X_BLOCKS") ? atoi(getenv("X_BLOCKS")) : 5;
-  if constexpr (is_gpu<Exec>) {
-    if (blocks == 4)
-      return launcher_.template run<4>("kodet::propagate", exec, static_cast<std::uint32_t>(count), worker);
-    if (blocks == 6)
-      return launcher_.template run<6>("kodet::propagate", exec, static_cast<std::uint32_t>(count), worker);
-    if (blocks == 8)
-      return launcher_.template run<8>("kodet::propagate", exec, static_cast<std::uint32_t>(count), worker);
-  }
-  launcher_.template run<5>("kodet::propagate", exec, static_cast<std::uint32_t>(count), worker);
+void Transport<Exec>::run(Exec const& exec, Scene<Exec> const& scene, Array<Photon, Exec> const& photons,
+                          TransportOptions const& options, Tracks<Exec> const& tracks) {
+  validate(options, photons.size());
+  if (photons.size() == 0) return;
+  ProfiledRegion const region("kodet::propagate");
+  using Ref = typename Scene<Exec>::Ref;
+  auto const count = static_cast<std::uint32_t>(photons.size());
+  Batch<Ref> const batch{scene.ref(), options, photons.data(), tracks.offsets.data(), tracks.points.data()};
+
+  ExitCode const code(scene.geometry(), count);
+  auto const input =
+      code.bits() > 0 ? sorter_.input(exec, count) : typename PairSorter<Exec, std::uint32_t>::Pairs{};
+  for_each_uneven<8>("kodet::propagate::hollow", exec, count,
+                     CrossHollow<Ref>{batch, code, input.keys.data(), input.values.data()});
+  Propagate<Ref> const worker{batch,
+                              code.bits() > 0 ? sorter_.sort(exec, code.bits()).values.data() : nullptr};
+
+  launcher_.template run<8>("kodet::propagate::search", exec, count, worker);
 }
 
 template <class Exec>
 void Transport<Exec>::propagate(Exec const& exec, Scene<Exec> const& scene,
                                 Array<Photon, Exec> const& photons, TransportOptions const& options) {
-  validate(options, photons.size());
-  ProfiledRegion const region("kodet::propagate");
-  auto const order = sorter_.tracing_order(exec, scene.geometry(), photons.data(), photons.size());
-  run(exec, photons.size(),
-      Propagate<typename Scene<Exec>::Ref>{scene.ref(), options, photons.data(), order.data(),
-                                           photons.data()});
+  run(exec, scene, photons, options, {});
 }
 
 template <class Exec>
 Tracks<Exec> Transport<Exec>::tracks(Exec const& exec, Scene<Exec> const& scene,
                                      Array<Photon const, Exec> const& photons,
                                      TransportOptions const& options) {
-  validate(options, photons.size());
-  ProfiledRegion const region("kodet::tracks");
+  // A first run counts the steps, so that no track is cut short.
+  auto const copy = allocate<Photon>(exec, "kodet::tracks::photons", photons.size());
+  Kokkos::deep_copy(exec, copy, photons);
+  propagate(exec, scene, copy, options);
   Tracks<Exec> result{allocate<std::uint64_t>(exec, "kodet::tracks::offsets", photons.size() + 1), {}};
-  Propagate<typename Scene<Exec>::Ref> worker{scene.ref(), options, photons.data(),
-                                              nullptr,     nullptr, result.offsets.data()};
-  run(exec, photons.size(), worker);
+  Kokkos::parallel_for("kodet::tracks::sizes", Range<Exec>(exec, 0, photons.size()),
+                       TrackSizes{copy.data(), result.offsets.data()});
   result.points = allocate<Photon>(exec, "kodet::tracks::points", counts_to_offsets(exec, result.offsets));
-  worker.points = result.points.data();
-  run(exec, photons.size(), worker);
+
+  Kokkos::deep_copy(exec, copy, photons);
+  run(exec, scene, copy, options, result);
+  exec.fence();
   return result;
 }
 

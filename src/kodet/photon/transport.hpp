@@ -1,7 +1,7 @@
 #pragma once
 
 #include <kodet/backends/launch.hpp>
-#include <kodet/geometry/direction_sort.hpp>
+#include <kodet/backends/sort.hpp>
 #include <kodet/photon/scene.hpp>
 #include <kodet/photon/transport_options.hpp>
 
@@ -28,10 +28,10 @@ class Transport {
                       TransportOptions const& options = {});
 
  private:
-  template <class Worker>
-  void run(Exec const& exec, std::size_t count, Worker const& worker);
+  void run(Exec const& exec, Scene<Exec> const& scene, Array<Photon, Exec> const& photons,
+           TransportOptions const& options, Tracks<Exec> const& tracks);
 
-  DirectionSorter<Exec> sorter_;
+  PairSorter<Exec, std::uint32_t> sorter_;
   StepLauncher<Exec> launcher_;
 };
 

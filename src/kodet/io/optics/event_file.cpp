@@ -1,5 +1,6 @@
 #include <kodet/io/column_writer.hpp>
 #include <kodet/io/optics/event_file.hpp>
+#include <kodet/io/optics/readout_file.hpp>
 
 namespace kodet {
 namespace {
@@ -41,6 +42,7 @@ ColumnWriter<Photon> photon_columns(hid_t file, std::string const& name) {
   columns.add("wavelength", &Photon::wavelength, "nm");
   columns.add("weight", &Photon::weight);
   columns.add("flags", &Photon::flags);
+  columns.add("steps", &Photon::steps);
   columns.add("channel", &Photon::channel);
   return columns;
 }
@@ -74,7 +76,8 @@ struct EventWriter::Open {
 
 EventWriter::EventWriter(Path const& path, std::vector<Path> const& inputs, RunSummary const& summary,
                          SimulationOptions const& options)
-    : output_(path, inputs), open_(new Open{hdf5::create_file(output_.temporary(), "kodet events", 1)}) {
+    : output_(path, inputs),
+      open_(new Open{hdf5::create_file(output_.temporary(), "kodet events", event_format_version)}) {
   describe_run(open_->file, summary, options);
   if (!inputs.empty()) write_attribute(open_->file, "scene", inputs.front().string());
   if (options.keep_photons) open_->photons = photon_columns(open_->file, "photons");

@@ -24,7 +24,7 @@ Mesh parse_binary(std::string_view bytes) {
   Mesh mesh;
   for (std::size_t offset = header_bytes; offset < size; offset += facet_bytes) {
     std::array<Vec3f, 4> normal_and_corners;
-    memcpy(normal_and_corners.data(), &bytes[offset], sizeof normal_and_corners);
+    memcpy(static_cast<void*>(normal_and_corners.data()), &bytes[offset], sizeof normal_and_corners);
     mesh.vertices.insert(mesh.vertices.end(), normal_and_corners.begin() + 1, normal_and_corners.end());
     close_facet(mesh);
   }

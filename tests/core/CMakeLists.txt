@@ -1,0 +1,1 @@
+kodet_add_test(core HOST random_test.cpp spectrum_test.cpp)

@@ -1,0 +1,40 @@
+#include <kodet/core/random.hpp>
+
+#include "../support/statistics.hpp"
+
+namespace kodet {
+namespace {
+
+TEST(RandomStream, IsPhiloxWithTenRounds) {
+  // The generator's published answer for a zero counter and key.
+  Uniforms const u = RandomStream{}.draw(0, 0);
+  EXPECT_FLOAT_EQ(u.a, 0x6627e8d5 * 0x1p-32F);
+  EXPECT_FLOAT_EQ(u.d, 0x9b00dbd8 * 0x1p-32F);
+}
+
+TEST(RandomStream, NeighbouringDrawsAreIndependent) {
+  std::vector<std::vector<double>> products(6);
+  for (std::uint64_t item = 0; item < 100000; ++item) {
+    RandomStream const stream{7, 3, item};
+    float const neighbours[] = {stream.draw(0, 0).b,
+                                stream.draw(0, 1).a,
+                                stream.draw(1, 0).a,
+                                RandomStream{8, 3, item}.draw(0, 0).a,
+                                RandomStream{7, 4, item}.draw(0, 0).a,
+                                RandomStream{7, 3, item + (std::uint64_t{1} << 32)}.draw(0, 0).a};
+    for (int i = 0; i < 6; ++i) products[i].push_back((stream.draw(0, 0).a - 0.5) * (neighbours[i] - 0.5));
+  }
+  for (auto const& sample : products) EXPECT_TRUE(test::has_mean(sample, 0));
+}
+
+TEST(RandomStream, GivesNormalNumbers) {
+  std::vector<double> sample;
+  for (std::uint32_t i = 0; i < 50000; ++i) {
+    Uniforms const u = RandomStream{}.draw(0, i);
+    sample.insert(sample.end(), {normal_pair(u.a, u.b).a, normal_pair(u.a, u.b).b});
+  }
+  EXPECT_TRUE(test::follows(sample, test::gaussian(0, 1)));
+}
+
+}  // namespace
+}  // namespace kodet

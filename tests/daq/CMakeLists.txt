@@ -1,0 +1,1 @@
+kodet_add_test(daq USES daq KERNELS daq_test.cpp)
