@@ -16,7 +16,7 @@ void transport(benchmark::State& state, Exec const& exec, Path const& path, std:
   Transport<Exec> transport;
   TransportOptions options;
   measure(
-      state, count, [&] { generate(exec, *file.source, {++options.seed}, photons); },
+      state, count, [&] { generate(exec, std::get<Flash>(*file.source), {++options.seed}, photons); },
       [&] { transport.propagate(exec, scene, photons, options); });
 }
 
@@ -32,7 +32,7 @@ void host_to_channels(benchmark::State& state, Backend backend, std::size_t coun
   std::vector<float> wavelength(count), time(count);
   {
     auto const photons = allocate<Photon>(Kokkos::OpenMP(), "photons", count);
-    generate(Kokkos::OpenMP(), *file.source, {}, photons);
+    generate(Kokkos::OpenMP(), std::get<Flash>(*file.source), {}, photons);
     for (std::size_t i = 0; i < count; ++i) {
       position[i] = Vec3f(photons[i].position);
       direction[i] = photons[i].direction;

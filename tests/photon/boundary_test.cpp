@@ -40,7 +40,7 @@ TEST_P(Boundaries, ASolidFlushWithItsMothersWallMeetsTheWorld) {
   bench.materials.insert(bench.materials.end(), {{"oil", 1.2}, {"glass", 2}});
   bench.add({make_box({100, 100, 100}), "oil", "world"})
       .add({make_box({10, 10, 10}), "glass", "oil"}, {{0, 0, 45}});
-  for (auto const [start, medium] : {std::pair{45.0, 0}, {60.0, 2}}) {
+  for (auto const& [start, medium] : {std::pair{45.0, 0}, {60.0, 2}}) {
     auto const transmitted =
         having(after_steps(GetParam(), bench, beam({1, 2, start}, {0, 0, start < 50 ? 1.0F : -1.0F}), many),
                flag::transmitted);

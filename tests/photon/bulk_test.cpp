@@ -12,7 +12,7 @@ double distance_flown(Photon const& photon) { return length(photon.position); }
 TEST_P(Bulk, AbsorbsExponentiallyAtTheInterpolatedLength) {
   Bench bench({.name = "", .absorption_length = {{20, 100}, {2020, 500}}});
   bench.add_box(1e5, "black");
-  for (auto const [wavelength, length] :
+  for (auto const& [wavelength, length] :
        {std::pair{10.0F, 100}, {520.0F, 200}, {1520.0F, 400}, {5000.0F, 500}}) {
     EXPECT_TRUE(
         follows(values_of(after_steps(GetParam(), bench, flash({}, wavelength), many), distance_flown),

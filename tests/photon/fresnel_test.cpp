@@ -12,7 +12,7 @@ constexpr Vec3d s{0, 1, 0};
 
 // The sine and tangent forms of Fresnel's equations, which the library does not use.
 TEST_P(Fresnel, GivesBothSignedAmplitudes) {
-  for (auto const [n1, n2, in] :
+  for (auto const& [n1, n2, in] :
        {std::tuple{1.0, 1.5, 0.6}, {1.0, 1.5, 1.3}, {1.5, 1.0, 0.3}, {1.5, 1.0, 0.7}}) {
     double const out = std::asin(n1 * std::sin(in) / n2);
     double const r_s = -std::sin(in - out) / std::sin(in + out);
@@ -145,9 +145,9 @@ TEST_P(Fresnel, ThinFilmsAgreeWithTheMatrixMethod) {
 
 TEST_P(Fresnel, AFilmOfNoThicknessIsTheBareBoundary) {
   Bench const film = interface(1.5, 1, Surface{"", ThinFilmSurface{2.7, 1.5, 0}});
-  for (auto const [in, outcome] : {std::pair{0.5, flag::transmitted},
-                                   {0.5, flag::reflected_specular},
-                                   {1.1, flag::reflected_specular}}) {
+  for (auto const& [in, outcome] : {std::pair{0.5, flag::transmitted},
+                                    {0.5, flag::reflected_specular},
+                                    {1.1, flag::reflected_specular}}) {
     Photon const bare =
         having(after_steps(GetParam(), interface(1.5, 1), oblique_beam(in, 0.6), 1000), outcome).at(0);
     Photon const coated = having(after_steps(GetParam(), film, oblique_beam(in, 0.6), 1000), outcome).at(0);

@@ -75,7 +75,7 @@ TEST_P(Surfaces, DichroicTablesAreLinearInAngleAndEndAtTheirLastOne) {
   Bench const bench = interface(
       1, 1,
       Surface{"", DichroicSurface{{0.2, 0.6, 1}, {0.1, {{300, 0.2}, {500, 0.4}}, 0.7}, {0.8, 0.6, 0.1}}});
-  for (auto const [angle, reflect, transmit] :
+  for (auto const& [angle, reflect, transmit] :
        {std::tuple{0.0, 0.1, 0.8}, {0.3, 0.15, 0.75}, {0.8, 0.5, 0.35}, {1.0, 0.7, 0.1}, {1.5, 0.7, 0.1}}) {
     auto const photons = after_steps(GetParam(), bench, oblique_beam(angle, 0), many);
     EXPECT_TRUE(is_share(having(photons, flag::reflected_specular).size(), many, reflect)) << angle;
@@ -89,7 +89,7 @@ TEST_P(Surfaces, ADetectionBelongsToThePlacedCopy) {
   bench.placements = {{"tile", {{{0, 0, 0}}, {{50.1, 0, 0}}}, true},
                       {"tile", {{{100, 0, 0}}}, false},
                       {"tile", {{{150, 0, 0}}}, true}};
-  for (auto const [x, channel] : {std::pair{1.0, 0}, {51.0, 1}, {101.0, no_channel}, {151.0, 2}}) {
+  for (auto const& [x, channel] : {std::pair{1.0, 0}, {51.0, 1}, {101.0, no_channel}, {151.0, 2}}) {
     Results const results = shine(GetParam(), bench, beam({x, 2, 9}, {0, 0, -1}), 1);
     EXPECT_EQ(results.hits.at(0).channel, channel);
     EXPECT_EQ(results.readouts.size(), channel == no_channel ? 0 : 1);

@@ -19,9 +19,14 @@ std::string names_of(std::vector<Named> const& items) {
   return names.empty() ? "none" : names;
 }
 
-std::string describe(Flash const& flash) {
-  return text(flash.direction ? "beam" : "isotropic", " at (", flash.position.x, ", ", flash.position.y, ", ",
-              flash.position.z, ") mm, ", flash.shortest_wavelength, " to ", flash.longest_wavelength, " nm");
+std::string describe(Vec3d point) { return text('(', point.x, ", ", point.y, ", ", point.z, ") mm"); }
+
+std::string describe(Source const& source) {
+  if (auto const* track = std::get_if<Track>(&source))
+    return text("track of ", track->length, " mm from ", describe(track->position));
+  auto const& flash = std::get<Flash>(source);
+  return text(flash.direction ? "beam" : "isotropic", " at ", describe(flash.position), ", ",
+              flash.shortest_wavelength, " to ", flash.longest_wavelength, " nm");
 }
 
 void print_scene(std::string const& path, Backend backend) {

@@ -8,14 +8,15 @@
 #include <kodet/cli/simulate.hpp>
 #include <kodet/core/error.hpp>
 #include <kodet/io/optics/event_file.hpp>
-#include <kodet/io/optics/photon_file.hpp>
+#include <kodet/io/optics/light_file.hpp>
 #include <kodet/io/optics/scene_file.hpp>
 
 namespace kodet::cli {
 namespace {
 
 struct Arguments {
-  std::string scene, input, output;
+  std::string scene, input, steps, output;
+  std::pair<float, float> cherenkov_range;
   std::uint64_t photons = 0;
   std::uint64_t events = 1;
   std::string first_scatter = "natural";
@@ -52,20 +53,28 @@ SimulationOptions options_from(Arguments const& arguments) {
 struct Job {
   Light light;
   std::uint64_t events;
-  double photons;
+  double photons;  ///< 0 where the physics decides.
+  std::string origin;
 };
 
 Job job_from(Arguments const& arguments, SceneFile& file) {
   if (!arguments.input.empty()) {
-    PhotonFile const input(arguments.input);
-    file.files.emplace_back(arguments.input);
-    return {input.reader, input.events, static_cast<double>(input.photons)};
+    LightFile const input = open_photon_file(file.files.emplace_back(arguments.input));
+    return {input.light, input.events, static_cast<double>(input.records), arguments.input};
+  }
+  if (!arguments.steps.empty()) {
+    LightFile const input =
+        open_step_file(file.files.emplace_back(arguments.steps),
+                       {arguments.cherenkov_range.first, arguments.cherenkov_range.second});
+    return {input.light, input.events, 0, arguments.steps};
   }
   if (!file.source)
-    throw InputError(arguments.scene, ": has no [source]; add one, or give photons with --input");
-  if (arguments.photons == 0) throw InputError("give the number of photons in each event with --photons");
-  return {FlashEvents{*file.source, arguments.photons, arguments.events}, arguments.events,
-          static_cast<double>(arguments.photons) * static_cast<double>(arguments.events)};
+    throw InputError(arguments.scene, ": has no [source]; add one, or give --input or --steps");
+  if (arguments.photons == 0 && std::holds_alternative<Flash>(*file.source)) {
+    throw InputError("give the number of photons in each event with --photons");
+  }
+  return {events_from(*file.source, arguments.photons, arguments.events), arguments.events,
+          static_cast<double>(arguments.photons) * static_cast<double>(arguments.events), arguments.scene};
 }
 
 void print_summary(FateCounts const& fates, std::uint64_t events, Backend backend, double seconds) {
@@ -88,11 +97,16 @@ void simulate(Arguments const& arguments, Backend backend) {
     ProgressBar bar("simulating");
     EventWriter writer(arguments.output, file.files, {backend, job.events, file.scene.channels()}, options);
     Simulator simulator = at_place(arguments.scene, [&] { return Simulator(backend, file.scene, file.daq); });
-    at_place(arguments.input.empty() ? arguments.scene : arguments.input, [&] {
+    double done = 0;
+    at_place(job.origin, [&] {
       simulator.run(job.light, options, [&](Results const& part) {
         writer.append(part);
-        bar.update(static_cast<double>((fates += part.fates).total()) / job.photons);
+        fates += part.fates;
+        if (!part.hits.empty()) done = part.hits.back().event / static_cast<double>(job.events);
+        bar.update(job.photons > 0 ? static_cast<double>(fates.total()) / job.photons : done);
       });
+      if (fates.total() == 0 && job.photons > 0)
+        throw InputError("the track makes no light: it is too slow, and nothing scintillates");
     });
     writer.commit();
     seconds = bar.elapsed_seconds();
@@ -117,9 +131,14 @@ void add_simulate(CLI::App& app) {
   auto* events = command.add_option("--events", given->events, "Events")
                      ->transform(count_from(1, max_events))
                      ->capture_default_str();
-  command.add_option("--input", given->input, "Your own photons instead, as HDF5 or CSV")
-      ->excludes(photons)
-      ->excludes(events);
+  auto* input = command.add_option("--input", given->input, "Your own photons instead, as HDF5 or CSV")
+                    ->excludes(photons, events);
+  auto* steps = command.add_option("--steps", given->steps, "Particles' steps instead, as HDF5 or CSV")
+                    ->excludes(photons, events, input);
+  command
+      .add_option("--cherenkov-range", given->cherenkov_range,
+                  "For --steps: the shortest and longest wavelength")
+      ->needs(steps);
   command.add_option("--seed", options.transport.seed, "The same seed gives the same result")
       ->transform(count_from(0, ~std::uint64_t{0}))
       ->capture_default_str();

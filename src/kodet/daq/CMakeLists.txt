@@ -1,3 +1,3 @@
 kodet_add_module(daq USES photon
   KERNELS daq.cpp pipeline.cpp simulator.cpp
-  HOST response.cpp)
+  HOST response.cpp run_description.cpp)

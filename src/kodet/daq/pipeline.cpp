@@ -4,6 +4,30 @@
 #include <kodet/photon/source.hpp>
 
 namespace kodet {
+namespace {
+
+constexpr std::size_t steps_at_once = 1 << 20;
+
+void require_run_size(std::uint64_t first_event, std::uint64_t events, std::uint64_t photons) {
+  if (events > max_events || first_event > max_events - events)
+    throw InputError("events are numbered below 2^32");
+  if (photons > max_run_photons / std::max<std::uint64_t>(first_event + events, 1))
+    throw InputError("a run has at most 2^55 photons");
+}
+
+/// Refuses events that fall: a readout is complete only once its event is over.
+struct EventOrder {
+  char const* items;
+  std::uint32_t latest = 0;
+
+  void see(std::uint32_t event) {
+    if (event < latest)
+      throw InputError("event ", event, " comes after event ", latest, "; sort the ", items, " by event");
+    latest = event;
+  }
+};
+
+}  // namespace
 
 template <class Exec>
 class Pipeline<Exec>::Run {
@@ -17,22 +41,56 @@ class Pipeline<Exec>::Run {
         batch_size_(options.batch_size) {}
 
   void operator()(FlashEvents const& light) {
-    if (light.events > max_events || light.first_event > max_events - light.events)
-      throw InputError("events are numbered below 2^32");
-    if (light.photons > max_run_photons / std::max<std::uint64_t>(light.first_event + light.events, 1)) {
-      throw InputError("a run has at most 2^55 photons");
-    }
+    require_run_size(light.first_event, light.events, light.photons);
     at_place("source", [&] { light.flash.validate(); });
-    std::uint32_t const medium = pipeline_.scene_.medium_at(exec_, light.flash.position);
-    std::size_t const batch = batch_size(1 << 24);
+    if (!light.positions.empty() && light.positions.size() != light.events) {
+      throw InputError("there are ", light.events, " events but ", light.positions.size(), " positions");
+    }
+    auto const positions = upload(exec_, "kodet::pipeline::positions", light.positions);
+    std::uint32_t const medium =
+        light.positions.empty() ? pipeline_.scene_.medium_at(exec_, light.flash.position) : unknown_medium;
     transport_.first_photon = light.first_event * light.photons;
-    for (std::uint64_t left = light.events * light.photons; left > 0;) {
-      auto const photons = room_for(std::min<std::uint64_t>(left, batch));
+    in_batches(light.events * light.photons, [&](std::uint64_t, Array<Photon, Exec> const& photons) {
       generate(exec_, light.flash, {transport_.seed, transport_.first_photon, light.photons}, photons,
                medium);
-      start(photons);
-      finish(photons);
-      left -= photons.size();
+      if (positions.size() > 0)
+        place_events(exec_, positions, static_cast<std::uint32_t>(light.first_event), photons);
+    });
+  }
+
+  void operator()(TrackEvents const& light) {
+    require_run_size(0, light.events, light.photons);
+    auto const steps =
+        upload(exec_, "kodet::pipeline::steps", at_place("source", [&] { return light.track.steps(); }));
+    for (std::uint64_t event = 0; event < light.events; event += steps_at_once) {
+      Repeats const repeats{
+          static_cast<std::uint32_t>(event),
+          static_cast<std::uint32_t>(std::min<std::uint64_t>(steps_at_once, light.events - event)),
+          light.photons};
+      emit(pipeline_.emitter_.load(exec_, pipeline_.scene_, steps, light.track.cherenkov, transport_.seed, 0,
+                                   repeats));
+    }
+  }
+
+  void operator()(ParticleSteps const& light) {
+    std::span<ParticleStep const> left = light.steps;
+    (*this)(StepReader{[&](std::size_t wanted) {
+                         std::size_t const count = std::min(wanted, left.size());
+                         return std::exchange(left, left.subspan(count)).first(count);
+                       },
+                       light.cherenkov});
+  }
+
+  void operator()(StepReader const& light) {
+    EventOrder order{"steps"};
+    std::uint64_t first = 0;
+    for (auto part = light.read(steps_at_once); !part.empty(); part = light.read(steps_at_once)) {
+      for (ParticleStep const& step : part) order.see(step.event);
+      auto const steps =
+          reserve<ParticleStep>(exec_, pipeline_.steps_, "kodet::pipeline::steps", part.size());
+      Kokkos::deep_copy(exec_, steps, HostSpan<ParticleStep const>(part.data(), part.size()));
+      emit(pipeline_.emitter_.load(exec_, pipeline_.scene_, steps, light.cherenkov, transport_.seed, first));
+      first += part.size();
     }
   }
 
@@ -48,15 +106,10 @@ class Pipeline<Exec>::Run {
   void operator()(PhotonReader const& reader) {
     // Smaller batches, so that the host stages one while the device works on another.
     std::size_t const batch = batch_size(1 << 21);
-    std::uint32_t event = 0;
+    EventOrder order{"photons"};
     auto const stage_next = [&] {
       PhotonArrays const arrays = reader(batch);
-      for (std::uint32_t const next : arrays.event) {
-        if (next < event)
-          throw InputError("a photon of event ", next, " comes after one of event ", event,
-                           "; sort the photons by event");
-        event = next;
-      }
+      for (std::uint32_t const event : arrays.event) order.see(event);
       if (arrays.size() > 0) pipeline_.upload_.stage(exec_, arrays);
       return arrays.size();
     };
@@ -85,6 +138,25 @@ class Pipeline<Exec>::Run {
 
   Array<Photon, Exec> room_for(std::size_t count) {
     return reserve<Photon>(exec_, pipeline_.photons_, "kodet::pipeline::photons", count);
+  }
+
+  /// fill(how many came before, photons) makes each batch.
+  template <class Fill>
+  void in_batches(std::uint64_t count, Fill const& fill) {
+    std::size_t const batch =
+        count <= pipeline_.photons_.size() && batch_size_ == 0 ? count : batch_size(1 << 24);
+    for (std::uint64_t done = 0; done < count; done += batch) {
+      auto const photons = room_for(std::min<std::uint64_t>(count - done, batch));
+      fill(done, photons);
+      start(photons);
+      finish(photons);
+    }
+  }
+
+  void emit(std::uint64_t loaded) {
+    in_batches(loaded, [&](std::uint64_t done, Array<Photon, Exec> const& photons) {
+      pipeline_.emitter_.emit(exec_, done, transport_.first_photon, photons);
+    });
   }
 
   void start(Array<Photon, Exec> const& photons) {

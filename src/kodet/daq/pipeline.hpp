@@ -2,6 +2,7 @@
 
 #include <kodet/daq/daq.hpp>
 #include <kodet/daq/run_description.hpp>
+#include <kodet/photon/emitter.hpp>
 #include <kodet/photon/photon_upload.hpp>
 #include <kodet/photon/selection.hpp>
 #include <kodet/photon/transport.hpp>
@@ -41,6 +42,8 @@ class Pipeline {
   Transport<Exec> transport_;
   Selector<Exec> selector_;
   PhotonUpload<Exec> upload_;
+  Emitter<Exec> emitter_;
+  Array<ParticleStep, Exec> steps_;
   Array<Photon, Exec> photons_;
 };
 

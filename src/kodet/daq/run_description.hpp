@@ -18,6 +18,25 @@ struct FlashEvents {
   std::uint64_t photons = 0;  ///< In each event.
   std::uint64_t events = 1;
   std::uint64_t first_event = 0;
+  std::vector<Vec3d> positions{};  ///< If given, one for each event, in place of the flash's own.
+};
+
+struct TrackEvents {
+  Track track;
+  std::uint64_t photons = 0;  ///< Exactly so many in each event; with 0, as many as the physics gives.
+  std::uint64_t events = 1;
+};
+
+/// Particles' steps, whose light is made on the back end.
+struct ParticleSteps {
+  std::span<ParticleStep const> steps;
+  WavelengthRange cherenkov{};
+};
+
+struct StepReader {
+  /// Gives the next steps, at most as many as asked for and none at the end.
+  std::function<std::span<ParticleStep const>(std::size_t)> read;
+  WavelengthRange cherenkov{};
 };
 
 /// Gives the next photons, at most as many as asked for and none at the end. What it gave must stay
@@ -25,7 +44,9 @@ struct FlashEvents {
 using PhotonReader = std::function<PhotonArrays(std::size_t)>;
 
 /// Where a run's photons come from. Their events must not fall.
-using Light = std::variant<FlashEvents, PhotonArrays, PhotonReader>;
+using Light = std::variant<FlashEvents, TrackEvents, ParticleSteps, StepReader, PhotonArrays, PhotonReader>;
+
+Light events_from(Source const& source, std::uint64_t photons, std::uint64_t events);
 
 struct RunOptions {
   TransportOptions transport{};  ///< Its seed serves the source and the DAQ too.

@@ -108,8 +108,7 @@ class Builder {
     }
     tree_.frame.grid = append_level(merged, std::move(instances));
     append_instanced_solids();
-    tree_.frame.hollow =
-        find_hollow(assembly_, placed_boxes_, tree_.frame.bounds.centre(), tree_.frame.scale);
+    tree_.frame.hollow = find_hollow(assembly_, placed_boxes_, tree_.frame.bounds, tree_.frame.scale);
 
     return std::move(tree_);
   }

@@ -23,7 +23,9 @@ double distance_bound(Mesh const& mesh, Vec3d point) {
 
 }  // namespace
 
-Hollow find_hollow(Assembly const& assembly, std::vector<Boxd> const& boxes, Vec3d centre, double scale) {
+Hollow find_hollow(Assembly const& assembly, std::vector<Boxd> const& boxes, Boxd const& bounds,
+                   double scale) {
+  Vec3d const centre = bounds.centre();
   // The nearest few placements may enclose the centre, so their triangles count; for the others, boxes do.
   constexpr std::size_t looked_into = 8;
   std::vector<std::pair<double, std::size_t>> nearest;
@@ -31,7 +33,8 @@ Hollow find_hollow(Assembly const& assembly, std::vector<Boxd> const& boxes, Vec
   std::size_t const count = std::min(looked_into + 1, nearest.size());
   std::partial_sort(nearest.begin(), nearest.begin() + static_cast<std::ptrdiff_t>(count), nearest.end());
 
-  double radius = count > looked_into ? nearest[looked_into].first : infinity;
+  double radius = std::min({bounds.size().x, bounds.size().y, bounds.size().z}) / 2;
+  if (count > looked_into) radius = std::min(radius, nearest[looked_into].first);
   for (std::size_t i = 0; i < std::min(count, looked_into) && nearest[i].first < radius; ++i) {
     auto const& [solid, transform] = assembly.placements[nearest[i].second];
     Vec3d const local = transform.rotation.inverse() * (centre - transform.position);

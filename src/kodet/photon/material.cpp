@@ -16,9 +16,23 @@ void validate_component(Component const& component) {
   if (component.decay_time > 0) throw InputError("give decay_time or emission_time, not both");
 }
 
+void validate_scintillation(Scintillation const& scintillation) {
+  check::within("yield", scintillation.yield, 0, 1e9);
+  check::within("birks", scintillation.birks, 0, 1e9);
+  if (scintillation.yield > 0 && scintillation.components.empty())
+    throw InputError("the yield is above 0, but there are no components");
+  for (ScintillationComponent const& component : scintillation.components) {
+    check::emission_spectrum(component.spectrum);
+    check::within("fraction", component.fraction, 1e-12, 1e12);
+    check::within("decay_time", component.decay_time, 0, 1e15);
+    check::within("rise_time", component.rise_time, 0, 1e15);
+  }
+}
+
 }  // namespace
 
 void Material::validate() const {
+  at_place("scintillation", [&] { validate_scintillation(scintillation); });
   check::index("refractive_index", refractive_index);
   if (group_index) check::index("group_index", *group_index);
   check::length("absorption_length", absorption_length);

@@ -20,6 +20,20 @@ struct Component {
   std::optional<Spectrum> emission_time{};  ///< A density of delays, in place of `decay_time`.
 };
 
+/// One kind of a scintillator's light. Its delays have the density exp(-t / decay) (1 - exp(-t / rise)).
+struct ScintillationComponent {
+  Spectrum spectrum;
+  double fraction = 1;  ///< Of the photons, relative to the other components' fractions.
+  double decay_time = 0;
+  double rise_time = 0;
+};
+
+struct Scintillation {
+  double yield = 0;  ///< Photons per MeV.
+  double birks = 0;  ///< Birks's constant, in mm/MeV.
+  std::vector<ScintillationComponent> components{};
+};
+
 struct Material {
   std::string name;
   Spectrum refractive_index = 1;
@@ -27,6 +41,7 @@ struct Material {
   Spectrum absorption_length = infinity;  ///< Must stay infinite if there are components.
   Spectrum scattering_length = infinity;
   std::vector<Component> components{};
+  Scintillation scintillation{};
 
   void validate() const;
 };

@@ -51,6 +51,26 @@ MaterialRecord record_of(HostOptics& optics, Material const& material) {
           first, static_cast<std::uint32_t>(material.components.size())};
 }
 
+EmitterRecord emitter_of(HostOptics& optics, Material const& material) {
+  Scintillation const& scintillation = material.scintillation;
+  auto const& index = material.refractive_index.points();
+  EmitterRecord const emitter{index.size() > 1 ? std::max(static_cast<float>(index.front().x), 1.0F) : 300,
+                              index.size() > 1 ? std::max(static_cast<float>(index.back().x), 2.0F) : 700,
+                              static_cast<float>(scintillation.yield),
+                              static_cast<float>(scintillation.birks),
+                              static_cast<std::uint32_t>(optics.scintillations.size())};
+  double total = 0;
+  for (auto const& component : scintillation.components) total += component.fraction;
+  double so_far = 0;
+  for (auto const& [spectrum, fraction, decay, rise] : scintillation.components) {
+    so_far += fraction;
+    optics.scintillations.push_back({static_cast<float>(so_far / total), static_cast<float>(decay),
+                                     static_cast<float>(rise > 0 ? rise * decay / (rise + decay) : 0),
+                                     append_distribution(spectrum, optics.distributions)});
+  }
+  return emitter;
+}
+
 SurfaceRecord record_of(HostOptics& optics, SimpleSurface const& surface) {
   return {.table = append_table(optics, {&surface.detect, &surface.absorb, &surface.reflect_diffuse,
                                          &surface.reflect_specular}),
@@ -94,6 +114,7 @@ HostOptics build_optics(SceneDescription const& description) {
   for (Material const& material : description.materials) {
     at_place("material " + material.name, [&] { material.validate(); });
     optics.materials.push_back(record_of(optics, material));
+    optics.emitters.push_back(emitter_of(optics, material));
   }
   for (Surface const& surface : description.surfaces) {
     at_place("surface " + surface.name, [&] { surface.validate(); });

@@ -42,6 +42,19 @@ struct ComponentRecord {
   float decay_time;
 };
 
+/// What a material needs to turn particles' steps into light.
+struct EmitterRecord {
+  float shortest, longest;  ///< The default range of Cherenkov light.
+  float yield, birks;
+  std::uint32_t first_component;
+};
+
+struct ScintillationRecord {
+  float cumulative_fraction;
+  float decay_time, onset_time;  ///< The delay is the sum of two exponential ones.
+  Distribution spectrum;
+};
+
 enum class SurfaceModel : std::uint8_t {
   simple,     // detect, absorb, reflect_diffuse, reflect_specular
   wls,        // absorb, reemit, reflect_diffuse, reflect_specular
@@ -77,6 +90,8 @@ struct Arrays {
   Store<DistributionPoint> distributions;
   Store<MaterialRecord> materials;
   Store<ComponentRecord> components;
+  Store<EmitterRecord> emitters;
+  Store<ScintillationRecord> scintillations;
   Store<SurfaceRecord> surfaces;
   Store<DichroicAngle> angles;
   Store<PartRecord> parts;

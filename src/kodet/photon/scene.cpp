@@ -1,5 +1,4 @@
-#include <kodet/photon/boundary.hpp>
-#include <kodet/photon/directions.hpp>
+#include <kodet/photon/locate.hpp>
 #include <kodet/photon/optics_builder.hpp>
 #include <kodet/photon/scene.hpp>
 
@@ -18,17 +17,7 @@ struct ProbeMedium {
   KOKKOS_FUNCTION void operator()(std::int64_t i) const {
     auto const number = static_cast<float>(i);
     Vec3f const direction = random_isotropic((number + 0.5F) / medium_probes, 0.618034F * number);
-    NearestAndNeighbours search{infinity};
-    bvh::traverse(scene.tree, point, direction, search);
-    if (search.crowded) {
-      media[i] = unknown_medium;
-    } else if (search.nearest.slot == bvh::none) {
-      media[i] = scene.optics.world;
-    } else {
-      media[i] =
-          face_at(scene.tree, scene.optics.parts, search.nearest.slot, search.nearest.instance, direction)
-              .near_medium;
-    }
+    media[i] = medium_along(scene, point, direction);
   }
 };
 
@@ -54,8 +43,9 @@ Scene<Exec>::Scene(Exec const& exec, SceneDescription const& description)
   optics::HostOptics const host = optics::build_optics(description);
   Uploader<Exec> const copy{exec, optics_memory_};
   optics_ = {{copy(host.guides), copy(host.knots), copy(host.values), copy(host.distributions),
-              copy(host.materials), copy(host.components), copy(host.surfaces), copy(host.angles),
-              copy(host.parts), copy(host.channels), host.world, host.material_count}};
+              copy(host.materials), copy(host.components), copy(host.emitters), copy(host.scintillations),
+              copy(host.surfaces), copy(host.angles), copy(host.parts), copy(host.channels), host.world,
+              host.material_count}};
   Hollow const hollow = geometry_.tree().frame.hollow;
   if (hollow.radius > 0) hollow_medium_ = medium_at(exec, hollow.centre);
 }

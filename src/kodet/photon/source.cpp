@@ -24,6 +24,16 @@ struct GenerateFlash {
   }
 };
 
+struct PlaceEvents {
+  Vec3d const* positions;
+  std::uint32_t first_event;
+  Photon* photons;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    photons[i].position = positions[photons[i].event - first_event];
+  }
+};
+
 }  // namespace
 
 template <class Exec>
@@ -43,9 +53,18 @@ void generate(Exec const& exec, Flash const& flash, BatchPlace const& place,
       GenerateFlash{model, flash.longest_wavelength - flash.shortest_wavelength, place, photons.data()});
 }
 
+template <class Exec>
+void place_events(Exec const& exec, Array<Vec3d const, Exec> const& positions, std::uint32_t first_event,
+                  Array<Photon, Exec> const& photons) {
+  Kokkos::parallel_for("kodet::place_events", Range<Exec>(exec, 0, photons.size()),
+                       PlaceEvents{positions.data(), first_event, photons.data()});
+}
+
 #define KODET_INSTANTIATE(Exec)                                                                    \
   template void generate(Exec const&, Flash const&, BatchPlace const&, Array<Photon, Exec> const&, \
-                         std::uint32_t);
+                         std::uint32_t);                                                           \
+  template void place_events(Exec const&, Array<Vec3d const, Exec> const&, std::uint32_t,          \
+                             Array<Photon, Exec> const&);
 KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
 
 }  // namespace kodet

@@ -17,4 +17,9 @@ template <class Exec>
 void generate(Exec const& exec, Flash const& flash, BatchPlace const& place,
               Array<Photon, Exec> const& photons, std::uint32_t medium = unknown_medium);
 
+/// Enqueues the moving of each photon to positions[its event - first_event], which must exist.
+template <class Exec>
+void place_events(Exec const& exec, Array<Vec3d const, Exec> const& positions, std::uint32_t first_event,
+                  Array<Photon, Exec> const& photons);
+
 }  // namespace kodet

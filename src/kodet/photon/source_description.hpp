@@ -1,8 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <variant>
+#include <vector>
 
-#include <kodet/core/vec3.hpp>
+#include <kodet/photon/particle_step.hpp>
 
 namespace kodet {
 
@@ -18,5 +20,28 @@ struct Flash {
 
   void validate() const;
 };
+
+inline constexpr std::size_t max_track_steps = 20000;
+
+/// A charged particle on a straight line at constant speed.
+struct Track {
+  Vec3d position{};  ///< Its start.
+  float time = 0;
+  Vec3f direction{0, 0, 1};
+  double length = 0;
+  float beta = 1;
+  float charge = 1;
+  float energy_loss = 0;  ///< In MeV/mm; only scintillation needs it.
+  WavelengthRange cherenkov{};
+
+  void validate() const;
+
+  /// Steps of 1 mm, or max_track_steps equal ones; each shines as the material at its middle does.
+  std::vector<ParticleStep> steps() const;
+};
+
+using Source = std::variant<Flash, Track>;
+
+void validate(WavelengthRange const& range);
 
 }  // namespace kodet

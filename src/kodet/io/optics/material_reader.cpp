@@ -14,6 +14,21 @@ Component read_component(ValueReader& reader, TomlValue const& table) {
   return component;
 }
 
+Scintillation read_scintillation(ValueReader& reader, TomlValue const& table) {
+  table.allow_keys({"yield", "birks", "components"});
+  Scintillation scintillation{table.at("yield").finite_number()};
+  ValueReader::read_number(table, "birks", scintillation.birks);
+  for (TomlValue const& entry : table.at("components").list()) {
+    entry.allow_keys({"emission_spectrum", "fraction", "decay_time", "rise_time"});
+    ScintillationComponent component{reader.spectrum(entry.at("emission_spectrum"))};
+    ValueReader::read_number(entry, "fraction", component.fraction);
+    ValueReader::read_number(entry, "decay_time", component.decay_time);
+    ValueReader::read_number(entry, "rise_time", component.rise_time);
+    scintillation.components.push_back(component);
+  }
+  return scintillation;
+}
+
 SimpleSurface read_simple(ValueReader& reader, TomlValue const& table) {
   table.allow_keys({"model", "detect", "absorb", "reflect_diffuse", "reflect_specular"});
   SimpleSurface surface;
@@ -59,8 +74,8 @@ DichroicSurface read_dichroic(ValueReader& reader, TomlValue const& table) {
 }  // namespace
 
 Material read_material(ValueReader& reader, std::string const& name, TomlValue const& table) {
-  table.allow_keys(
-      {"refractive_index", "group_index", "absorption_length", "scattering_length", "components"});
+  table.allow_keys({"refractive_index", "group_index", "absorption_length", "scattering_length", "components",
+                    "scintillation"});
   Material material{name, reader.spectrum(table.at("refractive_index"))};
   reader.read_spectrum(table, "group_index", material.group_index);
   reader.read_spectrum(table, "absorption_length", material.absorption_length);
@@ -69,6 +84,8 @@ Material read_material(ValueReader& reader, std::string const& name, TomlValue c
     for (TomlValue const& component : components->list())
       material.components.push_back(read_component(reader, component));
   }
+  if (auto const scintillation = table.find("scintillation"))
+    material.scintillation = read_scintillation(reader, *scintillation);
   at_place(table.place(), [&] { material.validate(); });
   return material;
 }

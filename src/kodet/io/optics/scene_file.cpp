@@ -1,6 +1,7 @@
 #include <kodet/io/optics/material_reader.hpp>
 #include <kodet/io/optics/scene_file.hpp>
 #include <kodet/io/optics/solid_reader.hpp>
+#include <kodet/io/optics/source_reader.hpp>
 #include <kodet/photon/name_index.hpp>
 
 namespace kodet {
@@ -18,27 +19,6 @@ DaqResponse read_daq(ValueReader& reader, TomlValue const& table) {
   reader.read_spectrum(table, "charge_response", daq.charge_response);
   at_place(table.place(), [&] { daq.validate(); });
   return daq;
-}
-
-Flash read_source(TomlValue const& table) {
-  table.allow_keys({"kind", "position", "time", "direction", "wavelength", "polarization"});
-  Flash flash;
-  if (ValueReader::choice(table.at("kind"), {"isotropic", "beam"}) == "beam") {
-    flash.direction = Vec3f(ValueReader::vector(table.at("direction")));
-  } else if (auto const direction = table.find("direction")) {
-    direction->refuse("an isotropic source has no direction; a beam has");
-  }
-  if (auto const position = table.find("position")) flash.position = ValueReader::vector(*position);
-  ValueReader::read_number(table, "time", flash.time);
-  TomlValue const wavelength = table.at("wavelength");
-  auto const range = wavelength.is_list() ? wavelength.list(2) : std::vector{wavelength, wavelength};
-  flash.shortest_wavelength =
-      static_cast<float>(std::min(range[0].finite_number(), range[1].finite_number()));
-  flash.longest_wavelength = static_cast<float>(std::max(range[0].finite_number(), range[1].finite_number()));
-  if (auto const polarization = table.find("polarization"))
-    flash.polarization = Vec3f(ValueReader::vector(*polarization));
-  at_place(table.place(), [&] { flash.validate(); });
-  return flash;
 }
 
 }  // namespace

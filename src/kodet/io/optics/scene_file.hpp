@@ -10,7 +10,7 @@ namespace kodet {
 struct SceneFile {
   SceneDescription scene;
   DaqResponse daq;
-  std::optional<Flash> source;
+  std::optional<Source> source;
   std::vector<Path> files;  ///< The scene file, then those that it names.
 };
 
