@@ -1,0 +1,3 @@
+kodet_add_script_test(simulate_command simulate_test.py)
+kodet_add_script_test(fit_and_map_commands fit_and_map_test.py)
+kodet_add_script_test(optics_references optics_reference_test.py)

@@ -1,1 +1,1 @@
-kodet_add_test(io USES io HOST file_test.cpp table_test.cpp)
+kodet_add_test(io USES io HOST file_test.cpp mesh_test.cpp scene_file_test.cpp table_test.cpp)

@@ -52,6 +52,8 @@ TEST(Table, NamesTheLineOfWhatItCannotRead) {
   EXPECT_REFUSED(read_xy("x,y\n1\n3,4\n"), "t.csv:2: has 1 values");
   EXPECT_REFUSED(read_xy("x,y\n1,2\n3,nan\n"), "t.csv:3: 'nan' is not a finite");
   EXPECT_REFUSED(read_xy("x;y\n1,234;2\n3.5;4\n"), "t.csv:2: the comma in '1,234' is ambiguous");
+  EXPECT_REFUSED(read_xy("x,y\n1,2\n#N/A,3\n4,5\n"), "t.csv:3: '#N/A' is not a number");
+  EXPECT_REFUSED(read_xy("x,y\nN/A,N/A\n4,5\n"), "t.csv:2: 'N/A' is not a number");
   EXPECT_REFUSED(read_xy("x,z\n1,2\n"), "no column 'y'");
   EXPECT_REFUSED(read_xy(std::string("x\0,\0y\0", 6)), "not UTF-8");
 }

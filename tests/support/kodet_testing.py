@@ -19,7 +19,7 @@ def run(*arguments, **options):
 
 def backends():
     """The back ends in this build."""
-    return [name for name in ("openmp", "cuda") if run("info", "--backend", name).returncode == 0]
+    return ["openmp", "cuda"] if "back end   cuda" in run("info", check=True).stdout else ["openmp"]
 
 
 def exit_without_references():

@@ -2,7 +2,9 @@
 
 #include <CLI/CLI.hpp>
 
+#include <kodet/cli/fit.hpp>
 #include <kodet/cli/info.hpp>
+#include <kodet/cli/map.hpp>
 #include <kodet/cli/progress.hpp>
 #include <kodet/cli/simulate.hpp>
 #include <kodet/core/error.hpp>
@@ -26,6 +28,8 @@ int main(int argc, char** argv) {
   app.require_subcommand(0, 1);
   kodet::cli::add_info(app);
   kodet::cli::add_simulate(app);
+  kodet::cli::add_fit(app);
+  kodet::cli::add_map(app);
 
   try {
     app.parse(argc, argv);

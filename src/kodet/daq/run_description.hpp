@@ -48,6 +48,9 @@ using Light = std::variant<FlashEvents, TrackEvents, ParticleSteps, StepReader, 
 
 Light events_from(Source const& source, std::uint64_t photons, std::uint64_t events);
 
+/// For arrays and steps, those from the first one's event to the last one's. Throws InputError for a reader.
+std::uint64_t events_in(Light const& light);
+
 struct RunOptions {
   TransportOptions transport{};  ///< Its seed serves the source and the DAQ too.
   std::uint32_t daq_copies = 1;  ///< 0 leaves the DAQ out.

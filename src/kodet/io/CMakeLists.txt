@@ -1,4 +1,4 @@
-find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(HDF5 REQUIRED COMPONENTS C GLOBAL)
 find_package(ZLIB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 

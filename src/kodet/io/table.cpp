@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 
 #include <kodet/core/error.hpp>
@@ -24,13 +25,24 @@ std::optional<double> parse_cell(std::string_view cell) {
 
 bool is_number(std::string_view cell) { return parse_cell(cell).has_value(); }
 
+/// A spreadsheet's #N/A or #DIV/0! is a cell, to be reported, and no comment.
+bool begins_comment(std::string_view text) {
+  constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
+  return text.starts_with('#') &&
+         std::ranges::none_of(errors, [&](char const* error) { return text.starts_with(error); });
+}
+
+bool is_missing_value(std::string_view cell) {
+  return cell == "N/A" || cell == "n/a" || cell == "NA" || (cell.starts_with('#') && !begins_comment(cell));
+}
+
 /// The separator ' ' stands for any run of blanks. Empty fields at either end are dropped.
 void split(std::string_view line, char separator, Fields& fields) {
   fields.clear();
   bool quoted = false;
   std::size_t begin = 0;
   for (std::size_t i = 0; i <= line.size(); ++i) {
-    bool const last = i == line.size() || (line[i] == '#' && !quoted);
+    bool const last = i == line.size() || (!quoted && begins_comment(line.substr(i)));
     if (!last && line[i] == '"') quoted = !quoted;
     if (!last && (quoted || !(line[i] == separator || (separator == ' ' && line[i] == '\t')))) continue;
     std::string_view const field = trimmed(line.substr(begin, i - begin), " \t\"");
@@ -70,7 +82,7 @@ std::vector<Line> filled_lines(std::string_view text) {
     std::string_view const line = take_line(text);
     std::string_view const content = trimmed(line, " \t,;\"");
     if (content.empty()) continue;
-    bool const comment = content.starts_with('#');
+    bool const comment = begins_comment(content);
     lines.push_back({comment ? trimmed(content, "# ") : line, number, comment});
   }
   return lines;
@@ -87,10 +99,11 @@ struct Layout {
       if (line->comment) continue;
       char const candidate = separator_of(line->text);
       split(line->text, candidate, fields);
+      std::erase(fields, "");
       has_numbers = 2 * static_cast<std::size_t>(std::ranges::count_if(fields, is_number)) >= fields.size();
       if (has_numbers || model.empty()) {
         separator = candidate;
-        model = fields;
+        split(line->text, candidate, model);
       }
     }
   }
@@ -98,6 +111,7 @@ struct Layout {
   /// A row with a typing error counts as data, so that it is reported and not skipped as a title.
   bool is_data(Fields const& fields) const {
     std::size_t const numbers = std::ranges::count_if(fields, is_number);
+    if (std::ranges::any_of(fields, is_missing_value)) return true;
     return has_numbers && numbers > 0 && (fields.size() == model.size() || numbers == fields.size());
   }
 };

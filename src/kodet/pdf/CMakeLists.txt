@@ -1,0 +1,7 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+
+kodet_add_module(pdf USES daq
+  KERNELS accumulators.cpp analyzer.cpp likelihood.cpp
+  HOST first_guess.cpp histograms.cpp hypothesis_fit.cpp kernel_density.cpp neighbours.cpp noisy_minimizer.cpp
+       observation.cpp optical_map.cpp response_model.cpp source_fit.cpp
+  LIBRARIES $<BUILD_INTERFACE:Eigen3::Eigen>)
