@@ -28,6 +28,9 @@ TEST(Table, ReadsFilesAsPeopleSaveThem) {
            "Measured in 2024,,\n\ny,x,\n2,1.5,\n-45,3,\n",
            "# about\n# x y\n1.5 2 # first\n# between\n3 -45\n",
            "\"x\",\"y\"\n\"1,5\",\"2\"\n\"3\",\"-45\"\n",
+           ",x,y\n0,1.5,2\n1,3,-45\n",
+           ",x,,y\n,1.5,,2\n,3,,-45\n",
+           "x,y,note\n1.5,2,loose cable\n3,-45,\n",
            "name,x,y\nleft tube,1.5,2\nright tube,3,-45\n",
        }) {
     EXPECT_THAT(read_xy(contents), testing::ElementsAre(1.5, 2, 3, -45)) << contents;
@@ -49,7 +52,8 @@ TEST(Table, KeepsAllBitsOfWholeNumbers) {
 
 TEST(Table, NamesTheLineOfWhatItCannotRead) {
   EXPECT_REFUSED(read_xy("x,y\n1O,2\n3,4\n"), "t.csv:2: '1O' is not a number");
-  EXPECT_REFUSED(read_xy("x,y\n1\n3,4\n"), "t.csv:2: has 1 values");
+  EXPECT_REFUSED(read_xy("x,y\n1\n3,4\n"), "t.csv:2: '' is not a number");
+  EXPECT_REFUSED(read_xy("x,y\n1,2,5\n3,4\n"), "t.csv:2: has 3 values");
   EXPECT_REFUSED(read_xy("x,y\n1,2\n3,nan\n"), "t.csv:3: 'nan' is not a finite");
   EXPECT_REFUSED(read_xy("x;y\n1,234;2\n3.5;4\n"), "t.csv:2: the comma in '1,234' is ambiguous");
   EXPECT_REFUSED(read_xy("x,y\n1,2\n#N/A,3\n4,5\n"), "t.csv:3: '#N/A' is not a number");

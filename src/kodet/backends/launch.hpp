@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include <kodet/backends/kokkos.hpp>
 #include <kodet/core/math.hpp>
 
@@ -70,9 +72,14 @@ void for_each_uneven(char const* label, Exec const& exec, std::int64_t count, Fu
   if constexpr (is_gpu<Exec>) {
     detail::launch_bounded<Blocks>(label, exec, count, functor);
   } else {
-    Range<Exec, Kokkos::Schedule<Kokkos::Dynamic>> policy(exec, 0, count);
-    policy.set_chunk_size(static_cast<int>(clamp<std::int64_t>(count / (64 * exec.concurrency()), 16, 1024)));
-    Kokkos::parallel_for(label, policy, functor);
+    // Kokkos's own dynamic schedule spins while it waits, which is ruinous on a busy machine.
+    std::int64_t const chunk = clamp<std::int64_t>(count / (64 * exec.concurrency()), 16, 1024);
+    std::atomic<std::int64_t> next = 0;
+    Kokkos::parallel_for(label, Range<Exec>(exec, 0, exec.concurrency()), [&](std::int64_t) {
+      for (std::int64_t first = next.fetch_add(chunk); first < count; first = next.fetch_add(chunk)) {
+        for (std::int64_t i = first; i < kodet::min(first + chunk, count); ++i) functor(i);
+      }
+    });
   }
 }
 

@@ -36,7 +36,7 @@ bool is_missing_value(std::string_view cell) {
   return cell == "N/A" || cell == "n/a" || cell == "NA" || (cell.starts_with('#') && !begins_comment(cell));
 }
 
-/// The separator ' ' stands for any run of blanks. Empty fields at either end are dropped.
+/// The separator ' ' stands for any run of blanks. Empty fields at the end are dropped.
 void split(std::string_view line, char separator, Fields& fields) {
   fields.clear();
   bool quoted = false;
@@ -46,7 +46,7 @@ void split(std::string_view line, char separator, Fields& fields) {
     if (!last && line[i] == '"') quoted = !quoted;
     if (!last && (quoted || !(line[i] == separator || (separator == ' ' && line[i] == '\t')))) continue;
     std::string_view const field = trimmed(line.substr(begin, i - begin), " \t\"");
-    if (!field.empty() || (separator != ' ' && !fields.empty())) fields.push_back(field);
+    if (!field.empty() || separator != ' ') fields.push_back(field);
     if (last) break;
     begin = i + 1;
   }
@@ -112,7 +112,9 @@ struct Layout {
   bool is_data(Fields const& fields) const {
     std::size_t const numbers = std::ranges::count_if(fields, is_number);
     if (std::ranges::any_of(fields, is_missing_value)) return true;
-    return has_numbers && numbers > 0 && (fields.size() == model.size() || numbers == fields.size());
+    std::size_t const wanted = std::ranges::count_if(model, is_number);
+    return has_numbers && numbers > 0 &&
+           (fields.size() == model.size() || numbers == fields.size() || numbers >= wanted);
   }
 };
 
@@ -124,26 +126,48 @@ Table::Table(Path const& path) : path_(path), text_(read_file(path)) {
   }
   std::vector<Line> const lines = filled_lines(without_byte_order_mark(text_));
   Layout const layout(lines);
-  columns_ = layout.model.size();
 
+  // The header is the last line above the data that is wide enough, and a comment only if no other is.
   Fields fields;
+  Fields header;
   bool header_is_comment = true;
-  for (Line const& line : lines) {
-    split(line.text, layout.separator, fields);
-    if (lines_.empty() && (line.comment || !layout.is_data(fields))) {
-      if (fields.size() == columns_ && (header_is_comment || !line.comment)) {
-        header_.resize(columns_);
-        std::ranges::transform(fields, header_.begin(), lowercase);
-        header_is_comment = line.comment;
-      }
-    } else if (!line.comment) {
-      lines_.push_back(line.number);
-      if (fields.size() != columns_) {
-        throw InputError(place(rows() - 1), ": has ", fields.size(), " values, but the last row has ",
-                         columns_);
-      }
-      cells_.insert(cells_.end(), fields.begin(), fields.end());
+  auto line = lines.begin();
+  for (; line != lines.end(); ++line) {
+    split(line->text, layout.separator, fields);
+    if (!line->comment && layout.is_data(fields)) break;
+    bool const may_be_wider = !line->comment && layout.separator != ' ';
+    if ((fields.size() == layout.model.size() || (may_be_wider && fields.size() > layout.model.size())) &&
+        (header_is_comment || !line->comment)) {
+      header = fields;
+      header_is_comment = line->comment;
     }
+  }
+
+  // Under a header, a row may end early, as it does where a last column of notes is empty.
+  std::size_t const width = std::max(header.size(), layout.model.size());
+  std::vector<bool> filled(width, !layout.has_numbers);
+  for (; line != lines.end(); ++line) {
+    if (line->comment) continue;
+    split(line->text, layout.separator, fields);
+    lines_.push_back(line->number);
+    if (fields.size() > width || (fields.size() < width && (header.empty() || layout.separator == ' '))) {
+      throw InputError(place(rows() - 1), ": has ", fields.size(), " values, but ",
+                       header.empty() ? "the last row" : "the header", " has ", width);
+    }
+    fields.resize(width);
+    for (std::size_t i = 0; i < width; ++i) filled[i] = filled[i] || !fields[i].empty();
+    cells_.insert(cells_.end(), fields.begin(), fields.end());
+  }
+
+  // Columns that are empty throughout do not count.
+  columns_ = std::ranges::count(filled, true);
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < cells_.size(); ++i) {
+    if (filled[i % width]) cells_[kept++] = cells_[i];
+  }
+  cells_.resize(kept);
+  for (std::size_t i = 0; i < header.size(); ++i) {
+    if (filled[i]) header_.push_back(lowercase(header[i]));
   }
   require_one_decimal_mark();
 }

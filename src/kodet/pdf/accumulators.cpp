@@ -146,9 +146,10 @@ void HistogramAccumulator<Exec>::add(Exec const& exec, Array<Readout const, Exec
 }
 
 template <class Exec>
-Histograms HistogramAccumulator<Exec>::result(Exec const& exec, std::uint64_t events,
-                                              std::uint32_t copies) const {
-  return {binning_, occupancy_of(exec, hits_, events, copies), download(exec, counts_)};
+Histograms HistogramAccumulator<Exec>::result(Exec const& exec, std::uint64_t events, std::uint32_t copies,
+                                              std::vector<std::uint32_t> storage) const {
+  download(exec, counts_, storage);
+  return {binning_, occupancy_of(exec, hits_, events, copies), std::move(storage)};
 }
 
 template <class Exec>

@@ -15,7 +15,9 @@ class HistogramAccumulator {
  public:
   HistogramAccumulator(Exec const& exec, std::uint32_t channels, Binning const& binning);
   void add(Exec const& exec, Array<Readout const, Exec> const& readouts);
-  Histograms result(Exec const& exec, std::uint64_t events, std::uint32_t copies) const;
+  /// The counts reuse the memory of `storage`, which saves the time of mapping it.
+  Histograms result(Exec const& exec, std::uint64_t events, std::uint32_t copies,
+                    std::vector<std::uint32_t> storage = {}) const;
 
  private:
   Binning binning_;

@@ -1,3 +1,5 @@
+#include <future>
+
 #include <kodet/daq/pipeline.hpp>
 #include <kodet/pdf/accumulators.hpp>
 #include <kodet/pdf/analyzer.hpp>
@@ -34,7 +36,12 @@ class AnalyzerOn final : public Analyzer {
         likelihood_(exec, response, channels_) {}
 
   Histograms histograms(Light const& light, Binning const& binning, RunOptions const& options) override {
-    return fill(HistogramAccumulator<Exec>(exec_, channels_, binning), light, options);
+    HistogramAccumulator<Exec> accumulator(exec_, channels_, binning);
+    // Mapping the result's memory takes as long as a GPU needs for the events, so it runs beside them.
+    auto storage = std::async(
+        std::launch::async, [size = channels_ * binning.bins()] { return std::vector<std::uint32_t>(size); });
+    std::uint64_t const events = feed(accumulator, light, options);
+    return accumulator.result(exec_, events, options.daq_copies, storage.get());
   }
 
   Neighbours neighbours(Light const& light, Observation const& observed, NeighbourOptions const& bins,
@@ -108,7 +115,7 @@ class AnalyzerOn final : public Analyzer {
 
  private:
   template <class Accumulator>
-  auto fill(Accumulator accumulator, Light const& light, RunOptions const& options) {
+  std::uint64_t feed(Accumulator& accumulator, Light const& light, RunOptions const& options) {
     std::uint64_t const events = events_in(light);
     require_trials(events, options.daq_copies);
     typename Pipeline<Exec>::Observer observer;
@@ -116,7 +123,12 @@ class AnalyzerOn final : public Analyzer {
       accumulator.add(exec_, readouts);
     };
     pipeline_.run(light, options, observer);
-    return accumulator.result(exec_, events, options.daq_copies);
+    return events;
+  }
+
+  template <class Accumulator>
+  auto fill(Accumulator accumulator, Light const& light, RunOptions const& options) {
+    return accumulator.result(exec_, feed(accumulator, light, options), options.daq_copies);
   }
 
   FateCounts for_each_batch_of_hits(Light const& light, TransportOptions const& options,

@@ -146,13 +146,7 @@ Minimum minimize_noisy(NoisyObjective const& objective, std::vector<double> cons
                          curvatures.maxCoeff() < allowed;
     if (!is_quadratic) step = round.best_point;
     minimum = round.at(step, centre, axes);
-    if (getenv("X_FIT"))
-      fprintf(stderr,
-              "round %d full %d nll %.1f noise %.1f misfit %.1f rise %.0f reach %.2f curv %.2f %.2f x %.0f "
-              "%.0f %.0f\n",
-              rounds, full, minimum.objective, round.noise, round.misfit, wanted, reach,
-              shape.eigenvalues().minCoeff(), curvatures.maxCoeff(), minimum.values[0], minimum.values[1],
-              minimum.values[2]);
+
     if (settled && full) {
       minimum.converged = true;
       minimum.covariance = round.covariance(step, axes, inverse_hessian);
