@@ -1,4 +1,5 @@
 add_subdirectory(core)
 add_subdirectory(backends)
+add_subdirectory(seeding)
 add_subdirectory(io)
 add_subdirectory(cli)

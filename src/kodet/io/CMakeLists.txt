@@ -5,3 +5,5 @@ find_package(tomlplusplus REQUIRED)
 kodet_add_module(io USES backends
   HOST file.cpp hdf5.cpp table.cpp toml.cpp
   LIBRARIES HDF5::HDF5 ZLIB::ZLIB tomlplusplus::tomlplusplus)
+
+add_subdirectory(seeding)

@@ -1,0 +1,172 @@
+#include <future>
+#include <random>
+
+#include <kodet/backends/allocation_watch.hpp>
+#include <kodet/backends/streams.hpp>
+#include <kodet/io/seeding/cuts_file.hpp>
+#include <kodet/io/seeding/event_file.hpp>
+#include <kodet/seeding/host_seeder.hpp>
+#include <kodet/seeding/seeder.hpp>
+
+#include "support.hpp"
+
+namespace kodet::bench {
+namespace {
+
+using seeding::Cuts;
+using seeding::Seed;
+using seeding::Seeder;
+using seeding::SpacePoint;
+using Points = std::vector<SpacePoint>;
+
+Cuts reference_cuts(std::string const& name) {
+  return seeding::read_cuts(reference_folder() / "seeding" / (name + ".toml"));
+}
+
+Points reference_points(std::string const& file = "large.csv.gz") {
+  return seeding::read_points(reference_folder() / "seeding" / file).event.points;
+}
+
+/// One event as dense as `copies` of the given one, each turned about the beam by another angle.
+Points overlaid(Points const& points, int copies) {
+  Points dense;
+  for (int copy = 0; copy < copies; ++copy) {
+    float const cosine = std::cos(2.4F * copy), sine = std::sin(2.4F * copy);
+    for (SpacePoint const& p : points)
+      dense.push_back({p.x * cosine - p.y * sine, p.x * sine + p.y * cosine, p.z, p.var_r, p.var_z});
+  }
+  return dense;
+}
+
+template <class Exec>
+void time_event(benchmark::State& state, Exec const& exec, Cuts const& cuts, Points const& host_points) {
+  auto const points = upload(exec, "points", host_points);
+  std::optional<AllocationWatch> watch(std::in_place);
+  Seeder<Exec> seeder(exec, cuts);
+  std::size_t const seeds = seeder.find(exec, points).seeds.size();
+  exec.fence();
+  state.counters["peak_MB"] = static_cast<double>(watch->peak_bytes()) / 1e6;
+  watch.reset();
+  for ([[maybe_unused]] auto const iteration : state) {
+    seeder.find(exec, points);
+    exec.fence();
+  }
+  state.SetItemsProcessed(state.iterations());
+  state.counters["seeds"] = static_cast<double>(seeds);
+}
+
+/// Takes batches of events from pinned host memory to seeds in pinned host memory.
+template <class Exec>
+class Stream {
+ public:
+  Stream(Exec const& exec, Cuts const& cuts, Points const& event, std::size_t events)
+      : exec_(another_stream(exec)),
+        seeder_(exec_, cuts),
+        host_points_("host points", events * event.size()),
+        points_(allocate<SpacePoint>(exec_, "points", host_points_.size())),
+        host_starts_("host starts", events + 1) {
+    for (std::size_t i = 0; i < host_points_.size(); ++i) host_points_[i] = event[i % event.size()];
+    for (std::size_t e = 0; e <= events; ++e) starts_.push_back(e * event.size());
+    run(1);
+  }
+
+  void run(int batches) {
+    for (int batch = 0; batch < batches; ++batch) {
+      Kokkos::deep_copy(exec_, points_, host_points_);
+      auto const result = seeder_.find(exec_, points_, starts_);
+      if (host_seeds_.size() < result.seeds.size())
+        host_seeds_ = Pinned<Seed>("host seeds", result.seeds.size());
+      Kokkos::deep_copy(exec_, slice(host_seeds_, 0, result.seeds.size()), result.seeds);
+      Kokkos::deep_copy(exec_, host_starts_, result.event_starts);
+      exec_.fence();
+    }
+  }
+
+ private:
+  template <class T>
+  using Pinned = Kokkos::View<T*, PinnedSpace<Exec>>;
+
+  Exec exec_;
+  Seeder<Exec> seeder_;
+  std::vector<std::uint32_t> starts_;
+  Pinned<SpacePoint> host_points_;
+  Array<SpacePoint, Exec> points_;
+  Pinned<Seed> host_seeds_;
+  Pinned<std::size_t> host_starts_;
+};
+
+template <class Exec>
+void time_stream(benchmark::State& state, Exec const& exec, Cuts const& cuts, Points const& event) {
+  int const count = is_gpu<Exec> ? crew::knob("STREAMS", 3) : 1, events = crew::knob("BATCH", 4),
+            batches = is_gpu<Exec> ? 8 : 1;
+  std::vector<Stream<Exec>> streams;
+  streams.reserve(count);
+  for (int i = 0; i < count; ++i) streams.emplace_back(exec, cuts, event, events);
+  for ([[maybe_unused]] auto const iteration : state) {
+    std::vector<std::future<void>> others;
+    for (int i = 1; i < count; ++i)
+      others.push_back(std::async(std::launch::async, [&, i] { streams[i].run(batches); }));
+    streams[0].run(batches);
+    for (auto& other : others) other.get();
+  }
+  state.SetItemsProcessed(state.iterations() * count * events * batches);
+}
+
+template <class Exec>
+void time_counting(benchmark::State& state, Exec const& exec, std::size_t entries) {
+  std::mt19937 random(entries);
+  auto const random_counts = [&] {
+    std::vector<std::uint32_t> counts(entries);
+    for (std::uint32_t& count : counts) count = random() % 600;
+    return upload(exec, "counts", counts);
+  };
+  auto const bottoms = random_counts(), tops = random_counts();
+  seeding::count_dublets(exec, bottoms, tops);
+  for ([[maybe_unused]] auto const iteration : state)
+    benchmark::DoNotOptimize(seeding::count_dublets(exec, bottoms, tops));
+  state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(entries));
+}
+
+/// From an ordinary host array to seeds and their parameters in vectors.
+void time_host_call(benchmark::State& state, Backend backend) {
+  Points const points = reference_points();
+  seeding::HostSeeder seeder(backend, reference_cuts("traccc"));
+  seeder.find(points);
+  for ([[maybe_unused]] auto const iteration : state) benchmark::DoNotOptimize(seeder.find(points));
+  state.SetItemsProcessed(state.iterations());
+}
+
+template <class Run>
+void add_on(Backend backend, std::string const& name, Run const& run) {
+  add(backend, "seeding/" + name,
+      [=](benchmark::State& state) { with_backend(backend, [&](auto const& exec) { run(state, exec); }); });
+}
+
+void add_event(Backend backend, std::string const& name, std::string const& cuts,
+               std::function<Points()> const& points) {
+  add_on(backend, name,
+         [=](auto& state, auto const& exec) { time_event(state, exec, reference_cuts(cuts), points()); });
+}
+
+Suite const suite([](Backend backend) {
+  add_on(backend, "count_dublets/1k",
+         [](auto& state, auto const& exec) { time_counting(state, exec, 1000); });
+  add_on(backend, "count_dublets/10M",
+         [](auto& state, auto const& exec) { time_counting(state, exec, 10'000'000); });
+  for (std::string const cuts : {"traccc", "generic", "itk"}) {
+    add_event(backend, cuts, cuts, [] { return reference_points(); });
+    add_event(backend, "small/" + cuts, cuts, [] { return reference_points("small.csv"); });
+    add_event(backend, "medium/" + cuts, cuts, [] { return reference_points("medium.csv"); });
+    add_event(backend, "tenfold/" + cuts, cuts, [] { return overlaid(reference_points(), 10); });
+  }
+  add_on(backend, "traccc_stream", [](auto& state, auto const& exec) {
+    time_stream(state, exec, reference_cuts("traccc"), reference_points());
+  });
+  add(backend, "seeding/traccc_from_host", [=](benchmark::State& state) { time_host_call(state, backend); });
+  add_on(backend, "generated", [](auto& state, auto const& exec) {
+    time_event(state, exec, Cuts{}, seeding::generate_event({.tracks = 10000}).points);
+  });
+});
+
+}  // namespace
+}  // namespace kodet::bench

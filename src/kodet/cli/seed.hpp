@@ -1,0 +1,9 @@
+#pragma once
+
+#include <CLI/App.hpp>
+
+namespace kodet::cli {
+
+void add_seed_command(CLI::App& app);
+
+}  // namespace kodet::cli

@@ -1,0 +1,206 @@
+#include <kodet/backends/crew_sort.hpp>
+#include <kodet/seeding/dublets.hpp>
+#include <kodet/seeding/frame.hpp>
+#include <kodet/seeding/search.hpp>
+
+namespace kodet::seeding {
+namespace {
+
+struct PointRun {
+  int begin = 0, end = 0;
+};
+
+struct PartnerList {
+  std::uint64_t begin = 0;
+  int count = 0;
+};
+
+/// The cells in which a middle point seeks its partners on one side, phi bin by phi bin.
+class Neighbourhood {
+ public:
+  KODET_FUNCTION Neighbourhood(GridData const& grid, GridRules const& rules, Middle const& middle, Side side)
+      : grid_(grid),
+        rules_(rules),
+        event_(middle.event),
+        first_z_(grid.z_bins[middle.z_bin].first_neighbour[side]),
+        z_count_(grid.z_bins[middle.z_bin].neighbours[side]) {
+    bool const whole_turn = 2 * rules.phi_neighbours >= rules.phi_bins;
+    first_phi_ = whole_turn ? 0 : middle.phi_bin - rules.phi_neighbours;
+    phi_count_ = whole_turn ? rules.phi_bins : 2 * rules.phi_neighbours + 1;
+  }
+
+  KODET_FUNCTION int size() const { return phi_count_ * z_count_; }
+
+  /// The points of the i-th cell whose radius, less `r`, is within `dr`.
+  KODET_FUNCTION PointRun points(int i, float r, Interval dr) const {
+    int phi = first_phi_ + i / z_count_;
+    phi += phi < 0 ? rules_.phi_bins : phi >= rules_.phi_bins ? -rules_.phi_bins : 0;
+    int const cell =
+        (event_ * rules_.phi_bins + phi) * rules_.z_bins + grid_.z_bins[first_z_ + i % z_count_].place;
+    int const begin = grid_.cell_begin[cell], end = grid_.cell_begin[cell + 1];
+    if (begin == end) return {};
+    PointRZ const* const rz = grid_.rz;
+    // Often one end of the run is the cell's own.
+    bool const from_begin = rz[begin].r - r >= dr.low, to_end = rz[end - 1].r - r <= dr.high;
+    return {from_begin ? begin : first_not(begin, end, [&](int p) { return rz[p].r - r < dr.low; }),
+            to_end ? end : first_not(begin, end, [&](int p) { return rz[p].r - r <= dr.high; })};
+  }
+
+ private:
+  GridData const& grid_;
+  GridRules const& rules_;
+  int event_, first_z_, z_count_, first_phi_, phi_count_;
+};
+
+/// Whether the line from the middle point through `other` leads back to the collision region.
+KODET_FUNCTION bool points_at_collisions(DubletRules const& rules, PointRZ middle, float r, float z) {
+  float const dr = r - middle.r, dz = z - middle.z;
+  return rules.dz.holds(dz) & (std::fabs(dz) <= rules.signed_cot_max * dr) &
+         Interval{rules.z_origin.low * dr, rules.z_origin.high * dr}.holds(middle.z * dr - middle.r * dz);
+}
+
+/// Whether a track of at least minPt through both points can pass within impactMax of the beam.
+KODET_FUNCTION bool can_reach_beam(TripletRules const& rules, MiddleFrame const& frame,
+                                   MiddleFrame::Offset const& to, float sign) {
+  float const impact = sign * rules.impact_max, w = frame.inverse_r;
+  bool const straight = std::fabs(frame.rz.r * to.across) <= impact * to.along;
+  float const grazing_v = (to.across > 0 ? -impact : impact) * (w * w);
+  float const gradient = (to.across * to.inverse_square - grazing_v) / (to.along * to.inverse_square + w);
+  float const intercept = grazing_v + gradient * w;
+  return straight | !(intercept * intercept * rules.min_diameter_squared > 1 + gradient * gradient);
+}
+
+struct FindDublets {
+  GridData grid;
+  Rules rules;
+  int first_middle;
+  std::uint64_t *bottom_begins, *top_begins;
+  std::uint32_t *bottom_counts, *top_counts;
+
+  KODET_FUNCTION void operator()(int task, crew::Worker<int>& worker) const {
+    Middle const middle = grid.middles[first_middle + task];
+    PartnerList tops = partners<top_side>(middle, worker), bottoms;
+    PointRZ const rz = grid.rz[middle.point];
+    int const tops_needed = rules.selection.confirmation ? rules.selection.tops_needed(rz.r, rz.z) : 1;
+    if (tops.count >= kodet::max(tops_needed, 1)) bottoms = partners<bottom_side>(middle, worker);
+    if (crew::lane() != 0) return;
+    bottom_begins[task] = bottoms.begin;
+    bottom_counts[task] = bottoms.count;
+    top_begins[task] = tops.begin;
+    top_counts[task] = bottoms.count > 0 ? tops.count : 0;
+  }
+
+  template <Side side>
+  KODET_FUNCTION PartnerList partners(Middle const& middle, crew::Worker<int>& worker) const {
+    DubletRules const& cuts = side == top_side ? rules.tops : rules.bottoms;
+    int const count = list_candidates(middle, side, cuts, worker);
+    if (count == 0) return {};
+    auto const* const candidates = reinterpret_cast<int const*>(worker.memory());
+    std::uint64_t const list_bytes = sizeof(int) * count;
+    std::uint64_t const sort_bytes = list_bytes + sizeof(int) * crew::BucketSort::work_size(count);
+    if (!worker.has_memory(list_bytes + sort_bytes)) return {};
+
+    MiddleFrame const frame(grid, middle.point);
+    PartnerList list;
+    worker.with_fast_memory(sort_bytes, worker.memory() + list_bytes, [&](std::byte* memory) {
+      auto* const slopes = reinterpret_cast<float*>(memory);
+      if (rules.triplets.interaction_point_cut) {
+        measure_slopes<true>(frame, cuts.sign, candidates, count, slopes);
+      } else {
+        measure_slopes<false>(frame, cuts.sign, candidates, count, slopes);
+      }
+      crew::BucketSort sort(slopes, count, reinterpret_cast<int*>(slopes + count));
+      if (sort.size() == 0) return;
+      auto const claim = worker.claim(sort.size());
+      list = {claim.offset, sort.size()};
+      if (claim.items != nullptr) sort.finish([&](int rank, int i) { claim.items[rank] = candidates[i]; });
+    });
+    crew::sync();
+    return list;
+  }
+
+  /// Lists the points that pass the cuts in r and z, at the start of the worker's memory.
+  KODET_FUNCTION int list_candidates(Middle const& middle, Side side, DubletRules const cuts,
+                                     crew::Worker<int> const& worker) const {
+    Neighbourhood const cells(grid, rules.grid, middle, side);
+    PointRZ const* const rz = grid.rz;
+    PointRZ const origin = rz[middle.point];
+    auto const passes = [=](int p) { return points_at_collisions(cuts, origin, rz[p].r, rz[p].z); };
+    auto* const list = reinterpret_cast<int*>(worker.memory());
+    int count = 0;
+    for (int first = 0; first < cells.size(); first += crew::size) {
+      int const cell = first + crew::lane();
+      PointRun const run = cell < cells.size() ? cells.points(cell, origin.r, cuts.dr) : PointRun{};
+      for (std::uint32_t filled = crew::ballot(run.begin < run.end); filled != 0; filled &= filled - 1) {
+        int const lane = crew::lowest_bit(filled);
+        int const begin = crew::broadcast(run.begin, lane), end = crew::broadcast(run.end, lane);
+        if (!worker.has_memory(sizeof(int) * (count + end - begin))) return 0;
+        count = crew::append_if(begin, end, passes, list, count);
+      }
+    }
+    crew::sync();
+    return count;
+  }
+
+  /// A candidate that is no dublet after all gets a slope of infinity, which the sort leaves out.
+  template <bool interaction_point_cut>
+  KODET_FUNCTION void measure_slopes(MiddleFrame const frame, float sign, int const* candidates, int count,
+                                     float* slopes) const {
+    TripletRules const cuts = rules.triplets;
+    PointXY const* const xy = grid.xy;
+    PointRZ const* const rz = grid.rz;
+    crew::for_each(count, [=](int i) {
+      int const p = candidates[i];
+      MiddleFrame::Offset const to = frame.offset(xy[p].x, xy[p].y);
+      float const slope = frame.slope(to, rz[p].z, sign);
+      bool kept = std::fabs(slope) < infinity;
+      if (interaction_point_cut) kept &= can_reach_beam(cuts, frame, to, sign);
+      slopes[i] = kept ? slope : infinity;
+    });
+  }
+};
+
+}  // namespace
+
+template <class Exec>
+std::size_t Dublets<Exec>::find(Exec const& exec, Grid<Exec> const& grid, MiddleRange range,
+                                std::size_t limit) {
+  ProfiledRegion const region("kodet::seeding::dublets");
+  range_ = {range.first, 0};
+  if (range.first < 0 || range.count < 0 || range.count > grid.middle_count() - range.first) {
+    throw InputError("the grid has ", grid.middle_count(), " middle points, so not ", range.count, " from ",
+                     range.first);
+  }
+  for (Side const side : {bottom_side, top_side}) {
+    reserve<std::uint64_t>(exec, begins_[side], "kodet::seeding::dublet_begins", grid.middle_count());
+    reserve<std::uint32_t>(exec, counts_[side], "kodet::seeding::dublet_counts", grid.middle_count());
+  }
+  FindDublets const task{grid.data(),
+                         grid.rules(),
+                         range.first,
+                         begins_[bottom_side].data(),
+                         begins_[top_side].data(),
+                         counts_[bottom_side].data(),
+                         counts_[top_side].data()};
+  int const on_chip_bytes = crew::knob("DCHIP", 4096);
+  auto const go = [&]<int blocks>() {
+    return pool_.template run<blocks>(exec, "kodet::seeding::find_dublets", range.count, on_chip_bytes, limit,
+                                      task);
+  };
+  int const b = crew::knob("DBLOCKS", 10);
+  std::size_t bytes = 0;
+  if constexpr (is_gpu<Exec>)
+    bytes = b == 8    ? go.template operator()<8>()
+            : b == 12 ? go.template operator()<12>()
+                      : go.template operator()<10>();
+  else
+    bytes = go.template operator()<10>();
+  (void)b;
+  if (bytes <= limit) range_ = range;
+  return bytes;
+}
+
+#define KODET_INSTANTIATE_DUBLETS(Exec) template class Dublets<Exec>;
+KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE_DUBLETS)
+
+}  // namespace kodet::seeding

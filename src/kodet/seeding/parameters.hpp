@@ -1,0 +1,14 @@
+#pragma once
+
+#include <kodet/backends/kokkos.hpp>
+#include <kodet/seeding/helix.hpp>
+
+namespace kodet::seeding {
+
+/// Enqueues fit_helix() for each seed. `field` is in tesla.
+template <class Exec>
+void estimate_parameters(Exec const& exec, Array<SpacePoint const, Exec> const& points,
+                         Array<Seed const, Exec> const& seeds, double field,
+                         Array<TrackParameters, Exec> const& parameters);
+
+}  // namespace kodet::seeding

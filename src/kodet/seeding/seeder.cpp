@@ -1,0 +1,60 @@
+#include <algorithm>
+
+#include <kodet/seeding/seeder.hpp>
+
+namespace kodet::seeding {
+
+template <class Exec>
+Seeder<Exec>::Seeder(Exec const& exec, Cuts const& cuts, std::size_t stage_bytes)
+    : stage_bytes_(stage_bytes), grid_(exec, cuts) {}
+
+template <class Exec>
+typename Seeder<Exec>::Result Seeder<Exec>::find(Exec const& exec,
+                                                 Array<SpacePoint const, Exec> const& points,
+                                                 std::span<std::uint32_t const> event_starts) {
+  ProfiledRegion const region("kodet::seeding::find");
+  grid_.build(exec, points, event_starts);
+  seeds_.clear();
+  Statistics statistics{
+      static_cast<std::size_t>(grid_.point_count()), static_cast<std::size_t>(grid_.middle_count()), {}};
+  for (int first = 0; first < grid_.middle_count();) {
+    MiddleRange const range{first, std::min(run_length_, grid_.middle_count() - first)};
+    if (try_range(exec, range, statistics.counts)) first += range.count;
+  }
+  return {seeds_.seeds(), seeds_.event_starts(exec, grid_), statistics};
+}
+
+template <class Exec>
+bool Seeder<Exec>::try_range(Exec const& exec, MiddleRange range, DubletCounts& total) {
+  // A single middle point gets whatever it needs.
+  std::size_t const limit = range.count == 1 ? no_limit : stage_bytes_;
+  std::size_t bytes = dublets_.find(exec, grid_, range, limit);
+  DubletCounts counts;
+  if (bytes <= limit) {
+    counts = count_dublets(exec, dublets_.counts(bottom_side), dublets_.counts(top_side));
+    bytes = std::max(bytes, triplets_.find(exec, grid_, dublets_, counts, limit));
+  }
+
+  // Aim the next run well below the limit, as density varies. A short last run says little about that.
+  constexpr double aim = 0.7, most_growth = 32;
+  double const scale = aim * static_cast<double>(stage_bytes_) / static_cast<double>(bytes + 1);
+  if (scale < 1 || range.count == run_length_) {
+    run_length_ =
+        static_cast<int>(std::clamp<double>(range.count * std::min(scale, most_growth), 1, max_points));
+  }
+  if (bytes > limit) return false;
+
+  merge_counts(total, counts);
+  weigh_triplets(exec, grid_, triplets_);
+  if (grid_.rules().selection.confirmation) {
+    confirmation_.select(exec, grid_, triplets_, seeds_);
+  } else {
+    select_seeds(exec, grid_, triplets_, seeds_);
+  }
+  return true;
+}
+
+#define KODET_INSTANTIATE_SEEDER(Exec) template class Seeder<Exec>;
+KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE_SEEDER)
+
+}  // namespace kodet::seeding

@@ -1,0 +1,202 @@
+#include <kodet/seeding/search.hpp>
+#include <kodet/seeding/triplet_cuts.hpp>
+#include <kodet/seeding/triplets.hpp>
+
+// Which pairs are tested follows ACTS. The bottoms, by rising slope, walk up the tops from a cursor. A kinked
+// top ends the walk if it is steeper than the bottom, and otherwise moves the cursor for the later bottoms.
+namespace kodet::seeding {
+namespace {
+
+/// A triplet before its place is known. Those of one bottom form a chain.
+struct Found {
+  int bottom, top;  ///< Places in the middle's lists.
+  float curvature, impact;
+  int previous;
+};
+
+struct Group {
+  int last, offset;
+  float z_vertex;
+};
+
+/// The triplets of one middle point, in its crew's memory. It counts on when that is full.
+struct FoundList {
+  Group* groups;  ///< One for each bottom.
+  Found* entries;
+  int capacity;
+  int count = 0;
+};
+
+/// Where a bottom's walk would leave the cursor, found without the walks before it.
+KODET_FUNCTION int cursor_left_by(BottomTest const& test, TopShapes const& tops, int cursor) {
+  float const slope = test.bottom().slope;
+  for (int top = first_not(cursor, tops.count, [&](int t) { return tops.slope(t) <= slope; });
+       top-- > cursor;) {
+    Verdicts const verdicts = test.judge(tops, top);
+    if (verdicts.kinked() != 0) return verdicts.cursor_after(top, 1);
+  }
+  return cursor;
+}
+
+struct FindTriplets {
+  GridData grid;
+  TripletRules rules;
+  int first_middle;
+  DubletData bottom_dublets, top_dublets;
+  std::uint64_t* begins;
+  int* counts;
+
+  KODET_FUNCTION void operator()(int task, crew::Worker<Triplet>& worker) const {
+    if (crew::lane() == 0) counts[task] = 0;
+    auto const bottom_count = static_cast<int>(bottom_dublets.counts[task]);
+    auto const top_count = static_cast<int>(top_dublets.counts[task]);
+    if (bottom_count == 0) return;
+    int const* const bottoms = bottom_dublets.partners + bottom_dublets.begins[task];
+    int const* const tops = top_dublets.partners + top_dublets.begins[task];
+    MiddleFrame const frame(grid, grid.middles[first_middle + task].point);
+
+    std::size_t const top_bytes = TopShapes::bytes(top_count);
+    std::size_t const fixed_bytes = top_bytes + sizeof(Group) * bottom_count;
+    if (!worker.has_memory(fixed_bytes)) return;
+    FoundList found{
+        reinterpret_cast<Group*>(worker.memory() + top_bytes),
+        reinterpret_cast<Found*>(worker.memory() + fixed_bytes),
+        static_cast<int>(static_cast<std::uint32_t>(worker.memory_bytes() - fixed_bytes) / sizeof(Found))};
+    worker.with_fast_memory(top_bytes, worker.memory(), [&](std::byte* memory) {
+      TopShapes const shapes{reinterpret_cast<float*>(memory), top_count};
+      for (int t = top_count; t < TopShapes::stride(top_count); ++t) shapes.set(t, {});
+      crew::for_each(top_count, [&](int t) { shapes.set(t, frame.shape(grid, tops[t], 1)); });
+      walk_bottoms(frame, bottoms, bottom_count, shapes, found);
+    });
+    if (found.count == 0 || !worker.has_memory(fixed_bytes + sizeof(Found) * found.count)) return;
+
+    auto const claim = worker.claim(found.count);
+    if (claim.items == nullptr) return;
+    crew::sync();
+    for (int i = crew::lane(); i < found.count; i += crew::size) store(found, i, bottoms, tops, claim.items);
+    if (crew::lane() != 0) return;
+    begins[task] = claim.offset;
+    counts[task] = found.count;
+  }
+
+  /// Each lane takes one bottom at a time.
+  KODET_FUNCTION void walk_bottoms(MiddleFrame const& frame, int const* bottoms, int bottom_count,
+                                   TopShapes const& tops, FoundList& found) const {
+    // Far beyond what a crew's memory can hold, and short of overflow.
+    constexpr int hopeless = 1 << 27;
+    int cursor = 0;
+    for (int first = 0; first < bottom_count && cursor < tops.count && found.count < hopeless;
+         first += crew::size) {
+      int const bottom = first + crew::lane();
+      bool const active = bottom < bottom_count;
+      BottomTest const test(rules, frame, frame.shape(grid, bottoms[active ? bottom : first], -1));
+      int start = cursor;
+      if constexpr (crew::size > 1) {
+        auto const cursors = crew::prefix_max(cursor, cursor_left_by(test, tops, cursor));
+        start = active ? cursors.before : tops.count;
+        cursor = cursors.all;
+      }
+      int const found_before = found.count;
+      Walk const walk = walk_tops(test, bottom, frame.rz.r, tops, start, found);
+      if constexpr (crew::size == 1) cursor = walk.cursor;
+      if (found.count == found_before) continue;
+      int const offset = crew::prefix_sum(found_before, walk.triplets).before;
+      if (walk.triplets > 0)
+        found.groups[bottom] = {walk.last, offset, frame.rz.z - frame.rz.r * test.bottom().slope};
+    }
+  }
+
+  struct Walk {
+    int cursor;
+    int triplets = 0;
+    int last = -1;
+  };
+
+  KODET_FUNCTION static Walk walk_tops(BottomTest const& test, int bottom, float middle_r,
+                                       TopShapes const& tops, int start, FoundList& found) {
+    constexpr int width = crew::vector_width;
+    Walk walk{start};
+    for (bool walking = start < tops.count; crew::any(walking);) {
+      // A lane that is done stays with the others, on a top that is safe to read.
+      int const first = walking ? start : 0;
+      Verdicts const verdicts = test.judge(tops, first);
+      std::uint32_t const ends = verdicts.kinked() & verdicts.steeper;
+      std::uint32_t const present = width == 1 ? 1 : (1U << kodet::min(width, tops.count - first)) - 1;
+      std::uint32_t const reached = walking ? (ends - 1) & ~ends & present : 0;
+      if ((verdicts.kinked() & reached) != 0) walk.cursor = verdicts.cursor_after(first, reached);
+
+      for (std::uint32_t passed = verdicts.passed & reached;
+           std::uint32_t const votes = crew::ballot(passed != 0);) {
+        if (passed != 0) {
+          int const top = width == 1 ? first : first + crew::lowest_bit(passed);
+          int const slot = found.count + crew::count_before(votes);
+          Circle const circle(test.bottom(), tops[top]);
+          if (slot < found.capacity)
+            found.entries[slot] = {bottom, top, circle.curvature(), circle.impact(middle_r), walk.last};
+          walk.last = slot;
+          ++walk.triplets;
+        }
+        found.count += crew::count_bits(votes);
+        if (width == 1) break;
+        passed &= passed - 1;
+      }
+      start += width;
+      walking = walking & (ends == 0) & (start < tops.count);
+    }
+    return walk;
+  }
+
+  KODET_FUNCTION static void store(FoundList const& found, int i, int const* bottoms, int const* tops,
+                                   Triplet* triplets) {
+    Found const entry = found.entries[i];
+    Group const group = found.groups[entry.bottom];
+    int rank = 0, size = 0;
+    for (int j = group.last; j >= 0; j = found.entries[j].previous, ++size) {
+      float const other = found.entries[j].curvature;
+      rank += static_cast<int>((other < entry.curvature) | ((other == entry.curvature) & (j < i)));
+    }
+    triplets[group.offset + rank] = {
+        bottoms[entry.bottom], tops[entry.top], entry.curvature, entry.impact, group.z_vertex, size, 0, 0};
+  }
+};
+
+}  // namespace
+
+template <class Exec>
+std::size_t Triplets<Exec>::find(Exec const& exec, Grid<Exec> const& grid, Dublets<Exec> const& dublets,
+                                 DubletCounts const& counts, std::size_t limit) {
+  ProfiledRegion const region("kodet::seeding::triplets");
+  MiddleRange const range = dublets.range();
+  range_ = {range.first, 0};
+  extent_ = 0;
+  reserve<std::uint64_t>(exec, begins_, "kodet::seeding::triplet_begins", grid.middle_count());
+  reserve<int>(exec, counts_, "kodet::seeding::triplet_counts", grid.middle_count());
+  FindTriplets const task{
+      grid.data(),    grid.rules().triplets, range.first, dublets.data(bottom_side), dublets.data(top_side),
+      begins_.data(), counts_.data()};
+  auto const on_chip_bytes = static_cast<int>(
+      kodet::min<std::size_t>(TopShapes::bytes(counts.most_tops), crew::knob("TCHIP", 6144)));
+  auto const go = [&]<int blocks>() {
+    return pool_.template run<blocks>(exec, "kodet::seeding::find_triplets", range.count, on_chip_bytes,
+                                      limit, task);
+  };
+  int const b = crew::knob("TBLOCKS", 8);
+  std::size_t bytes = 0;
+  if constexpr (is_gpu<Exec>)
+    bytes = b == 6    ? go.template operator()<6>()
+            : b == 10 ? go.template operator()<10>()
+                      : go.template operator()<8>();
+  else
+    bytes = go.template operator()<10>();
+  (void)b;
+  if (bytes <= limit) {
+    range_ = range;
+    extent_ = kodet::min(bytes / sizeof(Triplet), capacity());
+  }
+  return bytes;
+}
+
+#define KODET_INSTANTIATE_TRIPLETS(Exec) template class Triplets<Exec>;
+KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE_TRIPLETS)
+
+}  // namespace kodet::seeding
