@@ -27,6 +27,12 @@ Points reference_points(std::string const& file = "large.csv.gz") {
   return seeding::read_points(reference_folder() / "seeding" / file).event.points;
 }
 
+Points generated_points() {
+  seeding::GeneratorOptions options;
+  options.tracks = 10000;
+  return seeding::generate_event(options).points;
+}
+
 /// One event as dense as `copies` of the given one, each turned about the beam by another angle.
 Points overlaid(Points const& points, int copies) {
   Points dense;
@@ -148,7 +154,7 @@ void add_event(Backend backend, std::string const& name, std::string const& cuts
          [=](auto& state, auto const& exec) { time_event(state, exec, reference_cuts(cuts), points()); });
 }
 
-Suite const suite([](Backend backend) {
+void add_cases(Backend backend) {
   add_on(backend, "count_dublets/1k",
          [](auto& state, auto const& exec) { time_counting(state, exec, 1000); });
   add_on(backend, "count_dublets/10M",
@@ -163,10 +169,11 @@ Suite const suite([](Backend backend) {
     time_stream(state, exec, reference_cuts("traccc"), reference_points());
   });
   add(backend, "seeding/traccc_from_host", [=](benchmark::State& state) { time_host_call(state, backend); });
-  add_on(backend, "generated", [](auto& state, auto const& exec) {
-    time_event(state, exec, Cuts{}, seeding::generate_event({.tracks = 10000}).points);
-  });
-});
+  add_on(backend, "generated",
+         [](auto& state, auto const& exec) { time_event(state, exec, Cuts{}, generated_points()); });
+}
+
+Suite const suite(add_cases);
 
 }  // namespace
 }  // namespace kodet::bench

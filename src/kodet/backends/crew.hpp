@@ -21,9 +21,6 @@ namespace kodet::crew {
 
 inline constexpr int size = KODET_WARP_OR_THREAD(32, 1);
 
-/// How many neighbouring items one lane can test for the price of one.
-inline constexpr int vector_width = KODET_WARP_OR_THREAD(1, 8);
-
 inline constexpr std::uint32_t all_lanes = ~0U;
 
 KODET_FUNCTION int lane() { return KODET_WARP_OR_THREAD(static_cast<int>(threadIdx.x), 0); }
@@ -137,7 +134,7 @@ KODET_FUNCTION int append_if(int begin, int end, Test const& test, int* list, in
 /// An integer that sorts as `value` does, with -0 equal to 0.
 KODET_FUNCTION std::uint32_t ordered_bits(float value) {
   auto const bits = kodet::bit_cast<std::uint32_t>(value + 0.0F);
-  return bits ^ (bits >> 31 != 0 ? ~0U : 0x80000000U);
+  return bits ^ (-(bits >> 31) | 0x80000000U);
 }
 
 KODET_FUNCTION float from_ordered_bits(std::uint32_t bits) {

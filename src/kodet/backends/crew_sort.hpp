@@ -5,24 +5,24 @@
 namespace kodet::crew {
 
 /// A stable sort by one crew, in linear time if the keys are spread about evenly.
-/// Keys of +infinity are left out; the others must be finite.
+/// There must be at least one key, and all must be finite.
 class BucketSort {
  public:
   /// The number of ints of work space for `count` keys.
-  KODET_FUNCTION static int work_size(int count) { return count + buckets_for(count) + 2; }
+  KODET_FUNCTION static int work_size(int count) { return count + buckets_for(count) + 1; }
 
   KODET_FUNCTION BucketSort(float const* keys, int count, int* work)
-      : keys_(keys), order_(work), bounds_(work + count), buckets_(buckets_for(count)) {
+      : keys_(keys), order_(work), bounds_(work + count), count_(count), buckets_(buckets_for(count)) {
     fit_buckets(count);
     // Once the keys are dealt, bucket b runs from bounds_[b] to bounds_[b + 1].
     int* const next = bounds_ + 1;
-    crew::for_each(buckets_ + 2, [&](int b) { bounds_[b] = 0; });
+    crew::for_each(buckets_ + 1, [&](int b) { bounds_[b] = 0; });
     for (int i = lane(); i < count; i += crew::size) increment(next[bucket(keys[i])]);
     sync();
-    for (int first = 0, total = 0; first <= buckets_; first += crew::size) {
+    for (int first = 0, total = 0; first < buckets_; first += crew::size) {
       int const b = first + lane();
-      Prefix<int> const sum = prefix_sum(total, b <= buckets_ ? next[b] : 0);
-      if (b <= buckets_) next[b] = sum.before;
+      Prefix<int> const sum = prefix_sum(total, b < buckets_ ? next[b] : 0);
+      if (b < buckets_) next[b] = sum.before;
       total = sum.all;
     }
     sync();
@@ -30,42 +30,36 @@ class BucketSort {
     sync();
   }
 
-  KODET_FUNCTION int size() const { return bounds_[buckets_]; }
-
   /// Calls place(rank, index) once for each key.
   template <class Place>
   KODET_FUNCTION void finish(Place const& place) {
-    int const kept = size();
     if constexpr (crew::size == 1) {
-      finish_by_insertion(kept);
-      for (int rank = 0; rank < kept; ++rank) place(rank, order_[rank]);
+      finish_by_insertion();
+      for (int rank = 0; rank < count_; ++rank) place(rank, order_[rank]);
     } else {
-      for (int slot = lane(); slot < kept; slot += crew::size) place(rank_of(order_[slot]), order_[slot]);
+      for (int slot = lane(); slot < count_; slot += crew::size) place(rank_of(order_[slot]), order_[slot]);
     }
     sync();
   }
 
  private:
-  KODET_FUNCTION static int buckets_for(int count) { return (crew::size == 1 ? 3 * count : count / 2) + 1; }
+  KODET_FUNCTION static int buckets_for(int count) { return (crew::size == 1 ? 2 * count : count / 2) + 1; }
 
   KODET_FUNCTION void fit_buckets(int count) {
     std::uint32_t inverted_low = 0, high = 0;
     for (int i = lane(); i < count; i += crew::size) {
       std::uint32_t const bits = ordered_bits(keys_[i]);
       inverted_low = kodet::max(inverted_low, ~bits);
-      high = kodet::max(high, bits & (bits == ordered_bits(infinity) ? 0U : ~0U));
+      high = kodet::max(high, bits);
     }
     inverted_low = maximum(inverted_low);
     high = maximum(high);
-    if (high == 0) return;
     low_ = from_ordered_bits(~inverted_low);
+    // A little short, so that rounding cannot carry the highest key past the last bucket.
     scale_ = (static_cast<float>(buckets_) * 0.999F) / kodet::max(from_ordered_bits(high) - low_, 1e-20F);
   }
 
-  /// Infinity goes to one more bucket, beyond the last.
-  KODET_FUNCTION int bucket(float key) const {
-    return static_cast<int>(kodet::min((key - low_) * scale_, static_cast<float>(buckets_)));
-  }
+  KODET_FUNCTION int bucket(float key) const { return static_cast<int>((key - low_) * scale_); }
 
   KODET_FUNCTION int rank_of(int index) const {
     float const key = keys_[index];
@@ -81,8 +75,8 @@ class BucketSort {
     return rank;
   }
 
-  KODET_FUNCTION void finish_by_insertion(int kept) {
-    for (int i = 1; i < kept; ++i) {
+  KODET_FUNCTION void finish_by_insertion() {
+    for (int i = 1; i < count_; ++i) {
       int const index = order_[i];
       int slot = i;
       for (; slot > 0 && keys_[order_[slot - 1]] > keys_[index]; --slot) order_[slot] = order_[slot - 1];
@@ -93,7 +87,7 @@ class BucketSort {
   float const* keys_;
   int* order_;
   int* bounds_;
-  int buckets_;
+  int count_, buckets_;
   float low_ = 0;
   float scale_ = 1;
 };

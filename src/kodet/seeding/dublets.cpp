@@ -1,7 +1,6 @@
 #include <kodet/backends/crew_sort.hpp>
 #include <kodet/seeding/dublets.hpp>
 #include <kodet/seeding/frame.hpp>
-#include <kodet/seeding/search.hpp>
 
 namespace kodet::seeding {
 namespace {
@@ -37,13 +36,18 @@ class Neighbourhood {
     phi += phi < 0 ? rules_.phi_bins : phi >= rules_.phi_bins ? -rules_.phi_bins : 0;
     int const cell =
         (event_ * rules_.phi_bins + phi) * rules_.z_bins + grid_.z_bins[first_z_ + i % z_count_].place;
-    int const begin = grid_.cell_begin[cell], end = grid_.cell_begin[cell + 1];
-    if (begin == end) return {};
-    PointRZ const* const rz = grid_.rz;
-    // Often one end of the run is the cell's own.
-    bool const from_begin = rz[begin].r - r >= dr.low, to_end = rz[end - 1].r - r <= dr.high;
-    return {from_begin ? begin : first_not(begin, end, [&](int p) { return rz[p].r - r < dr.low; }),
-            to_end ? end : first_not(begin, end, [&](int p) { return rz[p].r - r <= dr.high; })};
+    int const begin = grid_.cell_begin[cell];
+    int count = grid_.cell_begin[cell + 1] - begin;
+    if (count == 0) return {};
+    // Two binary searches in step, so that their loads overlap.
+    PointRun run{begin, begin};
+    auto const advance = [&](int step) {
+      run.begin += step & -static_cast<int>(grid_.rz[run.begin + step - 1].r - r < dr.low);
+      run.end += step & -static_cast<int>(grid_.rz[run.end + step - 1].r - r <= dr.high);
+    };
+    for (; count > 1; count -= count / 2) advance(count / 2);
+    advance(1);
+    return run;
   }
 
  private:
@@ -68,6 +72,29 @@ KODET_FUNCTION bool can_reach_beam(TripletRules const& rules, MiddleFrame const&
   float const gradient = (to.across * to.inverse_square - grazing_v) / (to.along * to.inverse_square + w);
   float const intercept = grazing_v + gradient * w;
   return straight | !(intercept * intercept * rules.min_diameter_squared > 1 + gradient * gradient);
+}
+
+/// Closes the gaps that infinite slopes leave in both lists, and returns their new length.
+KODET_FUNCTION int drop_infinite(float* slopes, int* candidates, int count) {
+  int length = 0;
+  for (int first = 0; first < count; first += crew::size) {
+    int const i = kodet::min(first + crew::lane(), count - 1);
+    float const slope = slopes[i];
+    bool const keep = (slope < infinity) & (first + crew::lane() < count);
+    std::uint32_t const votes = crew::ballot(keep);
+    int const slot = length + crew::count_before(votes);
+    // A single lane may write at any time, which spares it a branch.
+    bool const moves = crew::size == 1 || (keep && slot != i);
+    int const candidate = moves ? candidates[i] : 0;
+    crew::sync();
+    if (moves) {
+      slopes[slot] = slope;
+      candidates[slot] = candidate;
+    }
+    length += crew::count_bits(votes);
+  }
+  crew::sync();
+  return length;
 }
 
 struct FindDublets {
@@ -95,7 +122,7 @@ struct FindDublets {
     DubletRules const& cuts = side == top_side ? rules.tops : rules.bottoms;
     int const count = list_candidates(middle, side, cuts, worker);
     if (count == 0) return {};
-    auto const* const candidates = reinterpret_cast<int const*>(worker.memory());
+    auto* const candidates = reinterpret_cast<int*>(worker.memory());
     std::uint64_t const list_bytes = sizeof(int) * count;
     std::uint64_t const sort_bytes = list_bytes + sizeof(int) * crew::BucketSort::work_size(count);
     if (!worker.has_memory(list_bytes + sort_bytes)) return {};
@@ -109,10 +136,11 @@ struct FindDublets {
       } else {
         measure_slopes<false>(frame, cuts.sign, candidates, count, slopes);
       }
-      crew::BucketSort sort(slopes, count, reinterpret_cast<int*>(slopes + count));
-      if (sort.size() == 0) return;
-      auto const claim = worker.claim(sort.size());
-      list = {claim.offset, sort.size()};
+      int const kept = drop_infinite(slopes, candidates, count);
+      if (kept == 0) return;
+      auto const claim = worker.claim(kept);
+      crew::BucketSort sort(slopes, kept, reinterpret_cast<int*>(slopes + kept));
+      list = {claim.offset, kept};
       if (claim.items != nullptr) sort.finish([&](int rank, int i) { claim.items[rank] = candidates[i]; });
     });
     crew::sync();
@@ -128,12 +156,20 @@ struct FindDublets {
     auto const passes = [=](int p) { return points_at_collisions(cuts, origin, rz[p].r, rz[p].z); };
     auto* const list = reinterpret_cast<int*>(worker.memory());
     int count = 0;
-    for (int first = 0; first < cells.size(); first += crew::size) {
-      int const cell = first + crew::lane();
-      PointRun const run = cell < cells.size() ? cells.points(cell, origin.r, cuts.dr) : PointRun{};
-      for (std::uint32_t filled = crew::ballot(run.begin < run.end); filled != 0; filled &= filled - 1) {
-        int const lane = crew::lowest_bit(filled);
-        int const begin = crew::broadcast(run.begin, lane), end = crew::broadcast(run.end, lane);
+    // A lane that is alone searches several cells before it scans any, so that the searches overlap.
+    constexpr int batch = crew::size == 1 ? 16 : 1;
+    for (int first = 0; first < cells.size(); first += batch * crew::size) {
+      PointRun runs[batch];
+      std::uint32_t filled = 0;
+      for (int i = 0; i < kodet::min(batch, cells.size() - first); ++i) {
+        int const cell = first + i + crew::lane();
+        if (cell < cells.size()) runs[i] = cells.points(cell, origin.r, cuts.dr);
+        filled |= crew::ballot(runs[i].begin < runs[i].end) << i;
+      }
+      for (; filled != 0; filled &= filled - 1) {
+        int const i = crew::lowest_bit(filled);
+        int const begin = crew::broadcast(runs[i % batch].begin, i),
+                  end = crew::broadcast(runs[i % batch].end, i);
         if (!worker.has_memory(sizeof(int) * (count + end - begin))) return 0;
         count = crew::append_if(begin, end, passes, list, count);
       }
@@ -142,7 +178,7 @@ struct FindDublets {
     return count;
   }
 
-  /// A candidate that is no dublet after all gets a slope of infinity, which the sort leaves out.
+  /// A candidate that is no dublet after all gets a slope of infinity.
   template <bool interaction_point_cut>
   KODET_FUNCTION void measure_slopes(MiddleFrame const frame, float sign, int const* candidates, int count,
                                      float* slopes) const {

@@ -6,12 +6,15 @@ namespace kodet::seeding {
 
 /// A dublet seen from its middle point. Inversion in the unit circle turns every circle through that point
 /// into a straight line in (u, v).
-struct DubletShape {
-  float slope;  ///< cot(theta)
-  float slope_variance;
-  float inverse_length;  ///< Across the beam.
-  float u, v;
+template <class Real>
+struct Shape {
+  Real slope;  ///< cot(theta)
+  Real slope_variance;
+  Real inverse_length;  ///< Across the beam.
+  Real u, v;
 };
+
+using DubletShape = Shape<float>;
 
 /// The frame centred on a middle point, with its first axis pointing away from the beam.
 struct MiddleFrame {
@@ -40,8 +43,10 @@ struct MiddleFrame {
     return sign * (z - rz.z) * std::sqrt(to.inverse_square);
   }
 
+  KODET_FUNCTION float z_vertex(DubletShape const& bottom) const { return rz.z - rz.r * bottom.slope; }
+
   KODET_FUNCTION DubletShape shape(GridData const& grid, int point, float sign) const {
-    PointXY const other = grid.xy[point];
+    PointXY const& other = grid.xy[point];
     Offset const to = offset(other.x, other.y);
     float const cot = slope(to, grid.rz[point].z, sign);
     return {cot, to.inverse_square * ((xy.var_z + other.var_z) + (cot * cot) * (xy.var_r + other.var_r)),

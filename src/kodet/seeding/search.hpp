@@ -11,10 +11,10 @@ KODET_FUNCTION Index first_not(Index begin, Index end, Before const& before) {
   if (count == 0) return begin;
   while (count > 1) {
     Index const half = count / 2;
-    begin += before(begin + half - 1) ? half : 0;
+    begin += half & -static_cast<Index>(before(begin + half - 1));
     count -= half;
   }
-  return begin + (before(begin) ? 1 : 0);
+  return begin + static_cast<Index>(before(begin));
 }
 
 }  // namespace kodet::seeding

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <kodet/backends/crew.hpp>
+#include <kodet/backends/crew_vector.hpp>
 #include <kodet/seeding/frame.hpp>
 
 namespace kodet::seeding {
 
-/// The top dublets of one middle point, by rising slope, and then enough zeros to fill a vector.
-struct TopShapes {
+/// The shapes of a list of dublets, field by field, and then enough zeros to fill a vector.
+struct ShapeList {
   static constexpr int fields = 5;
 
   float* values;
@@ -15,40 +15,49 @@ struct TopShapes {
   KODET_FUNCTION static int stride(int count) { return count + crew::vector_width - 1; }
   KODET_FUNCTION static std::size_t bytes(int count) { return sizeof(float) * fields * stride(count); }
 
-  KODET_FUNCTION float& field(int which, int top) const { return (values + which * stride(count))[top]; }
-  KODET_FUNCTION float slope(int top) const { return field(0, top); }
+  KODET_FUNCTION float& field(int which, int i) const { return (values + which * stride(count))[i]; }
+  KODET_FUNCTION float slope(int i) const { return field(0, i); }
 
-  KODET_FUNCTION DubletShape operator[](int top) const {
-    return {field(0, top), field(1, top), field(2, top), field(3, top), field(4, top)};
+  template <class Real>
+  KODET_FUNCTION Shape<Real> load(int first) const {
+    auto const get = [&](int which) { return crew::load<Real>(&field(which, first)); };
+    return {get(0), get(1), get(2), get(3), get(4)};
   }
 
-  KODET_FUNCTION void set(int top, DubletShape const& shape) const {
-    field(0, top) = shape.slope;
-    field(1, top) = shape.slope_variance;
-    field(2, top) = shape.inverse_length;
-    field(3, top) = shape.u;
-    field(4, top) = shape.v;
+  KODET_FUNCTION void fill(GridData const grid, MiddleFrame const frame, int const* points,
+                           float sign) const {
+    ShapeList const list = *this;
+    for (int i = count; i < stride(count); ++i) set(i, {});
+    crew::for_each(count, [=](int i) { list.set(i, frame.shape(grid, points[i], sign)); });
+  }
+
+  KODET_FUNCTION void set(int i, DubletShape const& shape) const {
+    field(0, i) = shape.slope;
+    field(1, i) = shape.slope_variance;
+    field(2, i) = shape.inverse_length;
+    field(3, i) = shape.u;
+    field(4, i) = shape.v;
   }
 };
 
 /// The circle through a bottom, a middle and a top point: the line v = gradient * u + intercept.
+template <class Real>
 struct Circle {
-  bool exists;
-  float gradient, intercept;
+  Real gradient, intercept;
 
-  KODET_FUNCTION Circle(DubletShape const& bottom, DubletShape const& top)
-      : exists(top.u != bottom.u),
-        gradient((top.v - bottom.v) / ((top.u - bottom.u) + (exists ? 0.0F : 1.0F))),
+  /// There is no such line if the two have the same u, and the result then means nothing.
+  KODET_FUNCTION Circle(DubletShape const& bottom, Shape<Real> const& top)
+      : gradient((top.v - bottom.v) / (top.u != bottom.u ? top.u - bottom.u : Real{} + 1)),
         intercept(bottom.v - gradient * bottom.u) {}
 
-  KODET_FUNCTION float norm() const { return 1 + gradient * gradient; }
-  KODET_FUNCTION float curvature() const { return intercept / std::sqrt(norm()); }
-  KODET_FUNCTION float impact(float middle_r) const {
-    return std::fabs((gradient - intercept * middle_r) * middle_r);
+  KODET_FUNCTION Real norm() const { return 1 + gradient * gradient; }
+  KODET_FUNCTION Real curvature() const { return intercept / std::sqrt(norm()); }
+  KODET_FUNCTION Real signed_impact(float middle_r) const {
+    return (gradient - intercept * middle_r) * middle_r;
   }
 };
 
-/// The outcome for a run of up to eight tops, with one bit for each.
+/// The outcome for a run of tops, with one bit for each.
 struct Verdicts {
   std::uint32_t kinked_for_any_pt;
   std::uint32_t kinked_for_own_pt;
@@ -57,10 +66,10 @@ struct Verdicts {
 
   KODET_FUNCTION std::uint32_t kinked() const { return kinked_for_any_pt | kinked_for_own_pt; }
 
-  /// Where later bottoms start, if the run began at `first` and `among` holds a kinked top.
+  /// Where the tops `among` a run from `first` would have later bottoms start; 0 if none is kinked.
   KODET_FUNCTION int cursor_after(int first, std::uint32_t among) const {
-    int const last = crew::vector_width == 1 ? 0 : crew::bit_width((kinked() & among) | 1) - 1;
-    return first + last + static_cast<int>(kinked_for_any_pt >> last & 1);
+    int const steps = crew::bit_width((kinked_for_any_pt & among) << 1 | (kinked_for_own_pt & among));
+    return (first + steps - 1) & -static_cast<int>(steps != 0);
   }
 };
 
@@ -77,32 +86,29 @@ class BottomTest {
   KODET_FUNCTION DubletShape const& bottom() const { return bottom_; }
 
   /// Judges crew::vector_width tops, from `first` on.
-  KODET_FUNCTION Verdicts judge(TopShapes const& tops, int first) const {
-    std::uint32_t bytes = 0;
-    KODET_SIMD(reduction(| : bytes))
-    for (int i = 0; i < crew::vector_width; ++i) bytes |= judge_one(tops[first + i]) << i;
-    constexpr std::uint32_t all = (1U << crew::vector_width) - 1;
-    return {bytes & all, bytes >> 8 & all, bytes >> 16 & all, bytes >> 24 & all};
+  KODET_FUNCTION Verdicts judge(ShapeList const& tops, int first) const {
+    using crew::bits_of;
+    using crew::Floats;
+    Shape<Floats> const top = tops.load<Floats>(first);
+    Floats const variance =
+        top.slope_variance + bottom_.slope_variance +
+        2 * ((bottom_.slope * top.slope) * var_r_ + var_z_) * bottom_.inverse_length * top.inverse_length;
+    Floats const kink = square(bottom_.slope - top.slope);
+    Circle<Floats> const circle(bottom_, top);
+    Floats const norm = circle.norm(), intercept_squared = square(circle.intercept),
+                 impact = circle.signed_impact(r_);
+
+    std::uint32_t const any_pt = bits_of(kink > variance + scattering_at_min_pt_);
+    std::uint32_t const wide_enough =
+        bits_of((top.u != bottom_.u) & (norm >= intercept_squared * rules_.min_diameter_squared));
+    std::uint32_t const own_pt =
+        bits_of(kink > variance + (intercept_squared / norm) * scattering_per_curvature_);
+    std::uint32_t const near_beam = bits_of((impact <= rules_.impact_max) & (impact >= -rules_.impact_max));
+    std::uint32_t const open = wide_enough & ~any_pt;
+    return {any_pt, open & own_pt, open & ~own_pt & near_beam, bits_of(top.slope > bottom_.slope)};
   }
 
  private:
-  /// The four verdicts, in a byte each. There are no branches, so that a CPU can use its vector unit.
-  KODET_FUNCTION std::uint32_t judge_one(DubletShape const& top) const {
-    float const variance =
-        top.slope_variance + bottom_.slope_variance +
-        2 * ((bottom_.slope * top.slope) * var_r_ + var_z_) * bottom_.inverse_length * top.inverse_length;
-    float const kink = square(bottom_.slope - top.slope);
-    Circle const circle(bottom_, top);
-    float const norm = circle.norm(), intercept_squared = square(circle.intercept);
-
-    bool const any_pt = kink > variance + scattering_at_min_pt_;
-    bool const open = !any_pt & circle.exists & (norm >= intercept_squared * rules_.min_diameter_squared);
-    bool const own_pt = kink > variance + (intercept_squared / norm) * scattering_per_curvature_;
-    bool const near_beam = circle.impact(r_) <= rules_.impact_max;
-    return (any_pt ? 1U : 0) | (open & own_pt ? 1U << 8 : 0) | (open & !own_pt & near_beam ? 1U << 16 : 0) |
-           (top.slope > bottom_.slope ? 1U << 24 : 0);
-  }
-
   TripletRules rules_;
   float r_, var_r_, var_z_;
   DubletShape bottom_;

@@ -25,10 +25,13 @@ struct FoundList {
   Found* entries;
   int capacity;
   int count = 0;
+
+  /// Far beyond what a crew's memory can hold, and short of overflow.
+  KODET_FUNCTION bool is_hopeless() const { return count > 1 << 27; }
 };
 
 /// Where a bottom's walk would leave the cursor, found without the walks before it.
-KODET_FUNCTION int cursor_left_by(BottomTest const& test, TopShapes const& tops, int cursor) {
+KODET_FUNCTION int cursor_left_by(BottomTest const& test, ShapeList const& tops, int cursor) {
   float const slope = test.bottom().slope;
   for (int top = first_not(cursor, tops.count, [&](int t) { return tops.slope(t) <= slope; });
        top-- > cursor;) {
@@ -55,18 +58,24 @@ struct FindTriplets {
     int const* const tops = top_dublets.partners + top_dublets.begins[task];
     MiddleFrame const frame(grid, grid.middles[first_middle + task].point);
 
-    std::size_t const top_bytes = TopShapes::bytes(top_count);
-    std::size_t const fixed_bytes = top_bytes + sizeof(Group) * bottom_count;
+    std::size_t const top_bytes = ShapeList::bytes(top_count);
+    std::size_t const shape_bytes = top_bytes + (crew::size == 1 ? ShapeList::bytes(bottom_count) : 0);
+    std::size_t const fixed_bytes = shape_bytes + sizeof(Group) * bottom_count;
     if (!worker.has_memory(fixed_bytes)) return;
     FoundList found{
-        reinterpret_cast<Group*>(worker.memory() + top_bytes),
+        reinterpret_cast<Group*>(worker.memory() + shape_bytes),
         reinterpret_cast<Found*>(worker.memory() + fixed_bytes),
         static_cast<int>(static_cast<std::uint32_t>(worker.memory_bytes() - fixed_bytes) / sizeof(Found))};
     worker.with_fast_memory(top_bytes, worker.memory(), [&](std::byte* memory) {
-      TopShapes const shapes{reinterpret_cast<float*>(memory), top_count};
-      for (int t = top_count; t < TopShapes::stride(top_count); ++t) shapes.set(t, {});
-      crew::for_each(top_count, [&](int t) { shapes.set(t, frame.shape(grid, tops[t], 1)); });
-      walk_bottoms(frame, bottoms, bottom_count, shapes, found);
+      ShapeList const shapes{reinterpret_cast<float*>(memory), top_count};
+      shapes.fill(grid, frame, tops, 1);
+      if constexpr (crew::size == 1) {
+        ShapeList const bottom_shapes{reinterpret_cast<float*>(memory + top_bytes), bottom_count};
+        bottom_shapes.fill(grid, frame, bottoms, -1);
+        walk_in_turn(frame, bottom_shapes, shapes, found);
+      } else {
+        walk_side_by_side(frame, bottoms, bottom_count, shapes, found);
+      }
     });
     if (found.count == 0 || !worker.has_memory(fixed_bytes + sizeof(Found) * found.count)) return;
 
@@ -79,30 +88,38 @@ struct FindTriplets {
     counts[task] = found.count;
   }
 
+  KODET_FUNCTION void walk_in_turn(MiddleFrame const& frame, ShapeList const& bottoms, ShapeList const& tops,
+                                   FoundList& found) const {
+    // The first tests of each bottom begin at an older cursor, so they need not wait for the walks just
+    // before.
+    int cursor = 0, old_cursor = 0, older_cursor = 0;
+    for (int bottom = 0; bottom < bottoms.count && !found.is_hopeless(); ++bottom) {
+      BottomTest const test(rules, frame, bottoms.load<float>(bottom));
+      int const offset = found.count;
+      Walk const walk = walk_tops(test, bottom, frame.rz.r, tops, older_cursor, cursor, found);
+      if (walk.triplets > 0) found.groups[bottom] = {walk.last, offset, frame.z_vertex(test.bottom())};
+      older_cursor = old_cursor;
+      old_cursor = cursor;
+      cursor = walk.cursor;
+    }
+  }
+
   /// Each lane takes one bottom at a time.
-  KODET_FUNCTION void walk_bottoms(MiddleFrame const& frame, int const* bottoms, int bottom_count,
-                                   TopShapes const& tops, FoundList& found) const {
-    // Far beyond what a crew's memory can hold, and short of overflow.
-    constexpr int hopeless = 1 << 27;
+  KODET_FUNCTION void walk_side_by_side(MiddleFrame const& frame, int const* bottoms, int bottom_count,
+                                        ShapeList const& tops, FoundList& found) const {
     int cursor = 0;
-    for (int first = 0; first < bottom_count && cursor < tops.count && found.count < hopeless;
+    for (int first = 0; first < bottom_count && cursor < tops.count && !found.is_hopeless();
          first += crew::size) {
       int const bottom = first + crew::lane();
-      bool const active = bottom < bottom_count;
-      BottomTest const test(rules, frame, frame.shape(grid, bottoms[active ? bottom : first], -1));
-      int start = cursor;
-      if constexpr (crew::size > 1) {
-        auto const cursors = crew::prefix_max(cursor, cursor_left_by(test, tops, cursor));
-        start = active ? cursors.before : tops.count;
-        cursor = cursors.all;
-      }
-      int const found_before = found.count;
-      Walk const walk = walk_tops(test, bottom, frame.rz.r, tops, start, found);
-      if constexpr (crew::size == 1) cursor = walk.cursor;
+      BottomTest const test(rules, frame,
+                            frame.shape(grid, bottoms[kodet::min(bottom, bottom_count - 1)], -1));
+      auto const cursors = crew::prefix_max(cursor, cursor_left_by(test, tops, cursor));
+      cursor = cursors.all;
+      int const start = bottom < bottom_count ? cursors.before : tops.count, found_before = found.count;
+      Walk const walk = walk_tops(test, bottom, frame.rz.r, tops, start, start, found);
       if (found.count == found_before) continue;
       int const offset = crew::prefix_sum(found_before, walk.triplets).before;
-      if (walk.triplets > 0)
-        found.groups[bottom] = {walk.last, offset, frame.rz.z - frame.rz.r * test.bottom().slope};
+      if (walk.triplets > 0) found.groups[bottom] = {walk.last, offset, frame.z_vertex(test.bottom())};
     }
   }
 
@@ -112,27 +129,30 @@ struct FindTriplets {
     int last = -1;
   };
 
+  /// Walks from the top `start`. The tests go a vector at a time from `next`, which may be earlier.
   KODET_FUNCTION static Walk walk_tops(BottomTest const& test, int bottom, float middle_r,
-                                       TopShapes const& tops, int start, FoundList& found) {
+                                       ShapeList const& tops, int next, int start, FoundList& found) {
     constexpr int width = crew::vector_width;
     Walk walk{start};
-    for (bool walking = start < tops.count; crew::any(walking);) {
+    for (bool walking = next < tops.count; crew::any(walking);) {
       // A lane that is done stays with the others, on a top that is safe to read.
-      int const first = walking ? start : 0;
+      int const first = walking ? next : 0;
       Verdicts const verdicts = test.judge(tops, first);
-      std::uint32_t const ends = verdicts.kinked() & verdicts.steeper;
-      std::uint32_t const present = width == 1 ? 1 : (1U << kodet::min(width, tops.count - first)) - 1;
-      std::uint32_t const reached = walking ? (ends - 1) & ~ends & present : 0;
-      if ((verdicts.kinked() & reached) != 0) walk.cursor = verdicts.cursor_after(first, reached);
+      auto const before = [&](int top) { return (1U << clamp(top - first, 0, width)) - 1; };
+      std::uint32_t const present = !walking ? 0 : width == 1 ? 1 : before(tops.count) & ~before(start);
+      std::uint32_t const ends = verdicts.kinked() & verdicts.steeper & present;
+      std::uint32_t const reached = (ends - 1) & ~ends & present;
+      walk.cursor = kodet::max(walk.cursor, verdicts.cursor_after(first, reached));
 
       for (std::uint32_t passed = verdicts.passed & reached;
            std::uint32_t const votes = crew::ballot(passed != 0);) {
         if (passed != 0) {
           int const top = width == 1 ? first : first + crew::lowest_bit(passed);
           int const slot = found.count + crew::count_before(votes);
-          Circle const circle(test.bottom(), tops[top]);
+          Circle<float> const circle(test.bottom(), tops.load<float>(top));
           if (slot < found.capacity)
-            found.entries[slot] = {bottom, top, circle.curvature(), circle.impact(middle_r), walk.last};
+            found.entries[slot] = {bottom, top, circle.curvature(), std::fabs(circle.signed_impact(middle_r)),
+                                   walk.last};
           walk.last = slot;
           ++walk.triplets;
         }
@@ -140,8 +160,8 @@ struct FindTriplets {
         if (width == 1) break;
         passed &= passed - 1;
       }
-      start += width;
-      walking = walking & (ends == 0) & (start < tops.count);
+      next += width;
+      walking = walking & (ends == 0) & (next < tops.count);
     }
     return walk;
   }
@@ -175,7 +195,7 @@ std::size_t Triplets<Exec>::find(Exec const& exec, Grid<Exec> const& grid, Duble
       grid.data(),    grid.rules().triplets, range.first, dublets.data(bottom_side), dublets.data(top_side),
       begins_.data(), counts_.data()};
   auto const on_chip_bytes = static_cast<int>(
-      kodet::min<std::size_t>(TopShapes::bytes(counts.most_tops), crew::knob("TCHIP", 6144)));
+      kodet::min<std::size_t>(ShapeList::bytes(counts.most_tops), crew::knob("TCHIP", 6144)));
   auto const go = [&]<int blocks>() {
     return pool_.template run<blocks>(exec, "kodet::seeding::find_triplets", range.count, on_chip_bytes,
                                       limit, task);
