@@ -36,7 +36,7 @@ KODET_FUNCTION std::uint32_t bits_of(Comparison holds) {
 #if defined(__CUDA_ARCH__)
   return holds ? 1 : 0;
 #elif defined(__AVX__)
-  return __builtin_ia32_movmskps256(reinterpret_cast<Floats>(holds));
+  return __builtin_ia32_movmskps256(kodet::bit_cast<Floats>(holds));
 #else
   std::uint32_t bits = 0;
   for (int i = 0; i < vector_width; ++i) bits |= holds[i] & (1U << i);

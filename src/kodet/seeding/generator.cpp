@@ -82,10 +82,10 @@ void follow(GeneratorOptions const& options, TrackParameters const& track, Rando
   }
   for (double const position : options.disc_positions) {
     double const step = (std::copysign(position, flight.cot_theta) - flight.z) / flight.cot_theta;
-    if (!(step > 0 && step < flight.step_to(options.barrel_radii.back()) &&
-          std::abs(step * flight.turning) < pi / 2))
-      break;
-    if (flight.after(step).radius() > options.barrel_radii.front()) cross(step, true);
+    if (!(step > 0 && std::abs(step * flight.turning) < pi / 2)) break;
+    double const radius = flight.after(step).radius();
+    if (!(radius < options.barrel_radii.back())) break;
+    if (radius > options.barrel_radii.front()) cross(step, true);
   }
 }
 
