@@ -137,8 +137,9 @@ void time_counting(benchmark::State& state, Exec const& exec, std::size_t entrie
 void time_host_call(benchmark::State& state, Backend backend) {
   Points const points = reference_points();
   seeding::HostSeeder seeder(backend, reference_cuts("traccc"));
-  seeder.find(points);
-  for ([[maybe_unused]] auto const iteration : state) benchmark::DoNotOptimize(seeder.find(points));
+  seeding::FoundSeeds found;
+  seeder.find_into(found, points);
+  for ([[maybe_unused]] auto const iteration : state) seeder.find_into(found, points);
   state.SetItemsProcessed(state.iterations());
 }
 

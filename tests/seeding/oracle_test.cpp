@@ -127,11 +127,20 @@ TEST_P(Oracle, AgreesWhenMemoryForcesManyRuns) {
   for (Cuts const& cuts : {pixel_cuts(), confirming_cuts()}) {
     OracleResult const expected = oracle_seeds(points, cuts);
     ASSERT_GT(expected.seeds.size(), 300U);
-    for (std::size_t const bytes : {1, 20'000, 200'000}) {
+    for (std::size_t const bytes : {10'000, 200'000}) {
       FoundSeeds const found = HostSeeder(GetParam(), cuts, bytes).find(points);
       EXPECT_EQ(found.seeds, expected.seeds);
       EXPECT_EQ(found.statistics.counts, expected.counts);
     }
+  }
+}
+
+TEST_P(Oracle, AgreesWhenNoMiddleFitsTheMemory) {
+  auto const points = layered_event(1, 15).points;
+  for (Cuts const& cuts : {pixel_cuts(), confirming_cuts()}) {
+    auto const seeds = HostSeeder(GetParam(), cuts, 1).find(points).seeds;
+    EXPECT_GT(seeds.size(), 10U);
+    EXPECT_EQ(seeds, oracle_seeds(points, cuts).seeds);
   }
 }
 

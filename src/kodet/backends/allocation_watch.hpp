@@ -24,7 +24,8 @@ class AllocationWatch {
 
  private:
   static void allocated(Kokkos::Tools::SpaceHandle, char const*, void const*, std::uint64_t bytes) {
-    ++count_;
+    // Kokkos reports one of no bytes for each launch of CUDA teams.
+    if (bytes > 0) ++count_;
     bytes_ += static_cast<std::int64_t>(bytes);
     peak_ = std::max(peak_, bytes_);
   }

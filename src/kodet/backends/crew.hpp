@@ -11,12 +11,8 @@ namespace kodet::crew {
 
 #ifdef __CUDA_ARCH__
 #define KODET_WARP_OR_THREAD(on_warp, on_thread) on_warp
-#define KODET_SIMD(clauses)
 #else
 #define KODET_WARP_OR_THREAD(on_warp, on_thread) on_thread
-#define KODET_PRAGMA(words) _Pragma(#words)
-/// Marks a loop whose iterations a CPU may run side by side.
-#define KODET_SIMD(clauses) KODET_PRAGMA(omp simd clauses)
 #endif
 
 inline constexpr int size = KODET_WARP_OR_THREAD(32, 1);
@@ -92,44 +88,6 @@ KODET_FUNCTION Prefix<int> prefix_max(int start, int value) {
 
 /// Adds one to a counter that only this crew uses, and returns its old value. Lanes may call it alone.
 KODET_FUNCTION int increment(int& counter) { return KODET_WARP_OR_THREAD(atomicAdd(&counter, 1), counter++); }
-
-/// Shares out visit(0) to visit(count - 1), which must not depend on each other.
-template <class Visit>
-KODET_FUNCTION void for_each(int count, Visit const& visit) {
-  KODET_SIMD()
-  for (int i = lane(); i < count; i += size) visit(i);
-  sync();
-}
-
-/// append_if() may test this many indices beyond its range.
-inline constexpr int overrun = 64;
-
-/// Appends each index in [begin, end) that passes `test` to `list`, in order, and returns the new length.
-template <class Test>
-KODET_FUNCTION int append_if(int begin, int end, Test const& test, int* list, int length) {
-#ifdef __CUDA_ARCH__
-#pragma unroll 1
-  for (int first = begin; first < end; first += 2 * size) {
-    int const i = first + lane(), j = i + size;
-    bool const keep_i = test(i) & (i < end), keep_j = test(j) & (j < end);
-    std::uint32_t const votes_i = ballot(keep_i), votes_j = ballot(keep_j);
-    if ((votes_i | votes_j) == 0) continue;
-    if (keep_i) list[length + count_before(votes_i)] = i;
-    length += count_bits(votes_i);
-    if (keep_j) list[length + count_before(votes_j)] = j;
-    length += count_bits(votes_j);
-  }
-#else
-  for (int first = begin; first < end; first += 32) {
-    std::uint32_t kept = 0;
-    KODET_SIMD(reduction(| : kept))
-    for (int i = 0; i < 32; ++i) kept |= static_cast<std::uint32_t>(test(first + i)) << i;
-    if (end - first < 32) kept &= (1U << (end - first)) - 1;
-    for (; kept != 0; kept &= kept - 1) list[length++] = first + lowest_bit(kept);
-  }
-#endif
-  return length;
-}
 
 /// An integer that sorts as `value` does, with -0 equal to 0.
 KODET_FUNCTION std::uint32_t ordered_bits(float value) {

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <kodet/backends/crew.hpp>
+#include <kodet/backends/crew_vector.hpp>
 
 namespace kodet::crew {
 
-/// A stable sort by one crew, in linear time if the keys are spread about evenly.
-/// There must be at least one key, and all must be finite.
+/// Takes linear time if the keys are spread about evenly.
 class BucketSort {
  public:
   /// The number of ints of work space for `count` keys.
@@ -16,7 +15,8 @@ class BucketSort {
     fit_buckets(count);
     // Once the keys are dealt, bucket b runs from bounds_[b] to bounds_[b + 1].
     int* const next = bounds_ + 1;
-    crew::for_each(buckets_ + 1, [&](int b) { bounds_[b] = 0; });
+    for (int b = lane(); b <= buckets_; b += crew::size) bounds_[b] = 0;
+    sync();
     for (int i = lane(); i < count; i += crew::size) increment(next[bucket(keys[i])]);
     sync();
     for (int first = 0, total = 0; first < buckets_; first += crew::size) {
@@ -91,5 +91,47 @@ class BucketSort {
   float low_ = 0;
   float scale_ = 1;
 };
+
+#ifndef __CUDA_ARCH__
+/// Ranks each key by counting the smaller ones, which has no branch to mispredict. Fails if any are equal.
+inline bool rank_distinct(float* keys, int count, int* ranks) {
+  for (int i = 0; i < 2 * vector_width; ++i) keys[count + i] = -infinity;
+  Ints sums{};
+  for (int first = 0; first < count; first += 2 * vector_width) {
+    Floats const own[2] = {load<Floats>(keys + first), load<Floats>(keys + first + vector_width)};
+    Ints smaller[2] = {};
+    for (int i = 0; i < count; ++i) {
+      smaller[0] -= keys[i] < own[0];
+      smaller[1] -= keys[i] < own[1];
+    }
+    memcpy(ranks + first, smaller, sizeof smaller);
+    sums += smaller[0] + smaller[1];
+  }
+  int sum = 0;
+  for (int i = 0; i < vector_width; ++i) sum += sums[i];
+  return sum == count * (count - 1) / 2;
+}
+#endif
+
+inline constexpr int sort_padding = size == 1 ? 2 * vector_width : 0;
+
+/// The bytes that sort() needs for `count` keys, the keys themselves included.
+KODET_FUNCTION std::size_t sort_bytes(int count) {
+  return sizeof(int) * (std::size_t{2} * sort_padding + count + BucketSort::work_size(count));
+}
+
+/// A stable sort by one crew, of one or more finite keys at the start of its work space.
+/// It calls place(rank, index) once for each.
+template <class Place>
+KODET_FUNCTION void sort(float* keys, int count, Place const& place) {
+  int* const work = reinterpret_cast<int*>(keys + count + sort_padding);
+#ifndef __CUDA_ARCH__
+  if (constexpr int few = 24 * vector_width; count <= few && rank_distinct(keys, count, work)) {
+    for (int i = 0; i < count; ++i) place(work[i], i);
+    return;
+  }
+#endif
+  BucketSort(keys, count, work).finish(place);
+}
 
 }  // namespace kodet::crew

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include <kodet/backends/crew.hpp>
 
 // Neighbouring floats that one lane works on together: a register of a CPU's vector unit, and a single
@@ -16,7 +18,22 @@ inline constexpr int vector_width = 8;
 inline constexpr int vector_width = 4;
 #endif
 typedef float Floats __attribute__((vector_size(4 * vector_width)));
+typedef int Ints __attribute__((vector_size(4 * vector_width)));
+
+/// For each pattern of bits, the places of those that are set.
+inline constexpr auto set_bits = [] {
+  std::array<std::array<int, vector_width>, 1 << vector_width> table{};
+  for (int bits = 0; bits < 1 << vector_width; ++bits) {
+    for (int place = 0, count = 0; place < vector_width; ++place) {
+      if ((bits >> place & 1) != 0) table[bits][count++] = place;
+    }
+  }
+  return table;
+}();
 #endif
+
+/// The calls here may read or write this many elements beyond the end of a list.
+inline constexpr int overrun = 64;
 
 /// A float, or Floats, from `values` on.
 template <class Real>
@@ -42,6 +59,59 @@ KODET_FUNCTION std::uint32_t bits_of(Comparison holds) {
   for (int i = 0; i < vector_width; ++i) bits |= holds[i] & (1U << i);
   return bits;
 #endif
+}
+
+KODET_FUNCTION Floats absolute(Floats value) {
+  return KODET_WARP_OR_THREAD(std::fabs(value),
+                              kodet::bit_cast<Floats>(kodet::bit_cast<Ints>(value) & 0x7FFFFFFF));
+}
+
+/// Shares out visit(i, list[i]) for each i below `count`; the visits must not depend on each other.
+/// A CPU fills its last vector with further values of i, paired with the last element.
+template <class Visit>
+KODET_FUNCTION void for_each_in(int const* list, int count, Visit const& visit) {
+#ifdef __CUDA_ARCH__
+#pragma unroll 1
+  for (int i = lane(); i < count; i += size) visit(i, list[i]);
+  sync();
+#else
+  int last[vector_width];
+  int const whole = (count - 1) / vector_width * vector_width;
+  for (int k = 0; k < vector_width; ++k) last[k] = list[kodet::min(whole + k, count - 1)];
+  for (int first = 0; first < count; first += vector_width) {
+    int const* const elements = first < whole ? list + first : last;
+#pragma omp simd
+    for (int k = 0; k < vector_width; ++k) visit(first + k, elements[k]);
+  }
+#endif
+}
+
+/// Appends each index in [begin, end) that passes to `list`, in order, and returns the new length.
+/// test(i) gives a bit for each of vector_width indices from i on.
+template <class Test>
+KODET_FUNCTION int append_if(int begin, int end, Test const& test, int* list, int length) {
+#ifdef __CUDA_ARCH__
+#pragma unroll 1
+  for (int first = begin; first < end; first += 2 * size) {
+    int const i = first + lane(), j = i + size;
+    bool const keep_i = (test(i) != 0) & (i < end), keep_j = (test(j) != 0) & (j < end);
+    std::uint32_t const votes_i = ballot(keep_i), votes_j = ballot(keep_j);
+    if ((votes_i | votes_j) == 0) continue;
+    if (keep_i) list[length + count_before(votes_i)] = i;
+    length += count_bits(votes_i);
+    if (keep_j) list[length + count_before(votes_j)] = j;
+    length += count_bits(votes_j);
+  }
+#else
+  auto const append = [&](int first, std::uint32_t kept) {
+    Ints const indices = kodet::bit_cast<Ints>(set_bits[kept]) + first;
+    memcpy(list + length, &indices, sizeof indices);
+    length += count_bits(kept);
+  };
+  for (; begin + vector_width < end; begin += vector_width) append(begin, test(begin));
+  append(begin, test(begin) & ((1U << (end - begin)) - 1));
+#endif
+  return length;
 }
 
 }  // namespace kodet::crew

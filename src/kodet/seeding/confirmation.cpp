@@ -23,6 +23,11 @@ struct Round {
   }
 };
 
+template <class Exec, class Word>
+void clear_words(Exec const& exec, Word* words, int count) {
+  Kokkos::deep_copy(exec, Array<Word, Exec>(words, count), 0);
+}
+
 struct GradeTriplets {
   GridData grid;
   SelectionRules rules;
@@ -34,8 +39,7 @@ struct GradeTriplets {
   KODET_FUNCTION void operator()(int task) const {
     int const count = data.counts[task];
     if (count == 0) return;
-    float const small_radius =
-        rules.range_at(grid.rz[grid.middles[first_middle + task].point].z).rMaxSeedConf;
+    float const small_radius = rules.range_at(grid.z[grid.middles[first_middle + task].point]).rMaxSeedConf;
     for (int i = crew::lane(); i < count; i += crew::size) {
       Triplet const triplet = data.triplets[data.begins[task] + i];
       float const bonus = support_weight - std::fabs(triplet.z_vertex) * rules.z_origin_factor;
@@ -44,7 +48,7 @@ struct GradeTriplets {
   }
 
   KODET_FUNCTION Grade grade(Triplet const& triplet, float small_radius) const {
-    PointRZ const bottom = grid.rz[triplet.bottom];
+    PointRZ const bottom = grid.rz(triplet.bottom);
     int const smallest_group = bottom.r > small_radius ? 1 : 2;
     int const surplus = triplet.supporters + 1 - rules.tops_needed(bottom.r, bottom.z);
     if (triplet.group_size < smallest_group || surplus < 0) return Grade::dropped;
@@ -138,11 +142,14 @@ struct ChooseSeeds {
     int const count = data.counts[task];
     int const chosen = count > 0 ? choose(task, count) : 0;
     if (crew::lane() != 0) return;
-    round.counts[task] = chosen;
     if (chosen != last.counts[task]) note_change();
+    round.counts[task] = chosen;
   }
 
-  KODET_FUNCTION void note_change() const { Kokkos::atomic_exchange(&round.heads[point_count], 1U); }
+  KODET_FUNCTION void note_change() const {
+    // A maximum writes only once, where an exchange would pass the word from core to core.
+    Kokkos::atomic_fetch_max(&round.heads[point_count], 1U);
+  }
 
   KODET_FUNCTION int choose(int task, int count) const {
     std::uint64_t const begin = data.begins[task];
@@ -227,23 +234,29 @@ void Confirmation<Exec>::select(Exec const& exec, Grid<Exec> const& grid, Triple
   crew::for_each_task(exec, "kodet::seeding::grade_triplets", range.count,
                       GradeTriplets{grid.data(), rules, grid.rules().weights.support_weight, range.first,
                                     triplets.data(), standings_.data()});
-  int now = 0;
-  Kokkos::deep_copy(exec, slice(heads_[now], 0, points), 0);
-  Kokkos::deep_copy(exec, slice(counts_[now], 0, range.count), 0);
-  for (std::uint32_t changed = 1; changed != 0;) {
-    now ^= 1;
-    Kokkos::deep_copy(exec, slice(heads_[now], 0, points + 1), 0);
-    crew::for_each_task(exec, "kodet::seeding::choose_seeds", range.count,
-                        ChooseSeeds{grid.data(), range.first, points, rules.max_seeds, rules.max_plain,
-                                    rules.max_confirmed, triplets.data(), standings_.data(), offered_.data(),
-                                    records.data(), rounds[now ^ 1], rounds[now]});
-    Kokkos::deep_copy(exec, HostSpan<std::uint32_t>(&changed, 1), slice(heads_[now], points, points + 1));
-    exec.fence();
+  ChooseSeeds choose{grid.data(),     range.first,         points,          rules.max_seeds,
+                     rules.max_plain, rules.max_confirmed, triplets.data(), standings_.data(),
+                     offered_.data(), records.data(),      rounds[0],       rounds[0]};
+  clear_words(exec, rounds[0].heads, points + 1);
+  clear_words(exec, rounds[0].counts, range.count);
+  if (!is_gpu<Exec> && exec.concurrency() == 1) {
+    // A single thread goes in order, and so reads the earlier choices of the one round that it needs.
+    for (int task = 0; task < range.count; ++task) choose(task);
+  } else {
+    choose.last = rounds[1];
+    for (std::uint32_t changed = 1; changed != 0;) {
+      std::swap(choose.last, choose.round);
+      clear_words(exec, choose.round.heads, points + 1);
+      crew::for_each_task(exec, "kodet::seeding::choose_seeds", range.count, choose);
+      Kokkos::deep_copy(exec, HostSpan<std::uint32_t>(&changed, 1),
+                        Array<std::uint32_t, Exec>(choose.round.heads + points, 1));
+      exec.fence();
+    }
   }
 
-  auto const room = seeds.extend(exec, grid, range, rounds[now].counts, rules.max_seeds);
+  auto const room = seeds.extend(exec, grid, range, choose.round.counts, rules.max_seeds);
   Kokkos::parallel_for("kodet::seeding::write_choices", crew::light_range(exec, range.count),
-                       WriteChoices{grid.data(), range.first, triplets.data(), rounds[now], records.data(),
+                       WriteChoices{grid.data(), range.first, triplets.data(), choose.round, records.data(),
                                     room.seeds, room.offsets});
 }
 

@@ -39,15 +39,22 @@ class Neighbourhood {
     int const begin = grid_.cell_begin[cell];
     int count = grid_.cell_begin[cell + 1] - begin;
     if (count == 0) return {};
-    // Two binary searches in step, so that their loads overlap.
+    // Two binary searches in step, so that their loads overlap. A vector does the last steps at once.
+    constexpr int width = crew::vector_width, last_steps = width == 1 ? 1 : 2 * width;
     PointRun run{begin, begin};
-    auto const advance = [&](int step) {
-      run.begin += step & -static_cast<int>(grid_.rz[run.begin + step - 1].r - r < dr.low);
-      run.end += step & -static_cast<int>(grid_.rz[run.end + step - 1].r - r <= dr.high);
-    };
-    for (; count > 1; count -= count / 2) advance(count / 2);
-    advance(1);
-    return run;
+    for (; count > last_steps; count -= count / 2) {
+      int const step = count / 2;
+      run.begin += step & -static_cast<int>(grid_.r[run.begin + step - 1] - r < dr.low);
+      run.end += step & -static_cast<int>(grid_.r[run.end + step - 1] - r <= dr.high);
+    }
+    std::uint32_t too_low = 0, not_too_high = 0;
+    for (int i = 0; i < last_steps; i += width) {
+      too_low |= crew::bits_of(crew::load<crew::Floats>(grid_.r + run.begin + i) - r < dr.low) << i;
+      not_too_high |= crew::bits_of(crew::load<crew::Floats>(grid_.r + run.end + i) - r <= dr.high) << i;
+    }
+    std::uint32_t const present = (1U << count) - 1;
+    return {run.begin + crew::count_bits(too_low & present),
+            run.end + crew::count_bits(not_too_high & present)};
   }
 
  private:
@@ -56,11 +63,16 @@ class Neighbourhood {
   int event_, first_z_, z_count_, first_phi_, phi_count_;
 };
 
-/// Whether the line from the middle point through `other` leads back to the collision region.
-KODET_FUNCTION bool points_at_collisions(DubletRules const& rules, PointRZ middle, float r, float z) {
-  float const dr = r - middle.r, dz = z - middle.z;
-  return rules.dz.holds(dz) & (std::fabs(dz) <= rules.signed_cot_max * dr) &
-         Interval{rules.z_origin.low * dr, rules.z_origin.high * dr}.holds(middle.z * dr - middle.r * dz);
+/// Whether the lines from the middle point through the points at `r` and `z` lead back to the collision
+/// region.
+KODET_FUNCTION std::uint32_t point_at_collisions(DubletRules const& rules, PointRZ middle, float const* r,
+                                                 float const* z) {
+  using crew::Floats;
+  Floats const dr = crew::load<Floats>(r) - middle.r, dz = crew::load<Floats>(z) - middle.z;
+  Floats const origin = middle.z * dr - middle.r * dz;
+  return crew::bits_of((dz >= rules.dz.low) & (dz <= rules.dz.high) &
+                       (crew::absolute(dz) <= rules.signed_cot_max * dr) &
+                       (origin >= rules.z_origin.low * dr) & (origin <= rules.z_origin.high * dr));
 }
 
 /// Whether a track of at least minPt through both points can pass within impactMax of the beam.
@@ -107,7 +119,7 @@ struct FindDublets {
   KODET_FUNCTION void operator()(int task, crew::Worker<int>& worker) const {
     Middle const middle = grid.middles[first_middle + task];
     PartnerList tops = partners<top_side>(middle, worker), bottoms;
-    PointRZ const rz = grid.rz[middle.point];
+    PointRZ const rz = grid.rz(middle.point);
     int const tops_needed = rules.selection.confirmation ? rules.selection.tops_needed(rz.r, rz.z) : 1;
     if (tops.count >= kodet::max(tops_needed, 1)) bottoms = partners<bottom_side>(middle, worker);
     if (crew::lane() != 0) return;
@@ -124,7 +136,7 @@ struct FindDublets {
     if (count == 0) return {};
     auto* const candidates = reinterpret_cast<int*>(worker.memory());
     std::uint64_t const list_bytes = sizeof(int) * count;
-    std::uint64_t const sort_bytes = list_bytes + sizeof(int) * crew::BucketSort::work_size(count);
+    std::uint64_t const sort_bytes = crew::sort_bytes(count);
     if (!worker.has_memory(list_bytes + sort_bytes)) return {};
 
     MiddleFrame const frame(grid, middle.point);
@@ -139,9 +151,9 @@ struct FindDublets {
       int const kept = drop_infinite(slopes, candidates, count);
       if (kept == 0) return;
       auto const claim = worker.claim(kept);
-      crew::BucketSort sort(slopes, kept, reinterpret_cast<int*>(slopes + kept));
       list = {claim.offset, kept};
-      if (claim.items != nullptr) sort.finish([&](int rank, int i) { claim.items[rank] = candidates[i]; });
+      if (claim.items != nullptr)
+        crew::sort(slopes, kept, [&](int rank, int i) { claim.items[rank] = candidates[i]; });
     });
     crew::sync();
     return list;
@@ -151,9 +163,10 @@ struct FindDublets {
   KODET_FUNCTION int list_candidates(Middle const& middle, Side side, DubletRules const cuts,
                                      crew::Worker<int> const& worker) const {
     Neighbourhood const cells(grid, rules.grid, middle, side);
-    PointRZ const* const rz = grid.rz;
-    PointRZ const origin = rz[middle.point];
-    auto const passes = [=](int p) { return points_at_collisions(cuts, origin, rz[p].r, rz[p].z); };
+    PointRZ const origin = grid.rz(middle.point);
+    auto const passes = [=, r = grid.r, z = grid.z](int p) {
+      return point_at_collisions(cuts, origin, r + p, z + p);
+    };
     auto* const list = reinterpret_cast<int*>(worker.memory());
     int count = 0;
     // A lane that is alone searches several cells before it scans any, so that the searches overlap.
@@ -170,7 +183,7 @@ struct FindDublets {
         int const i = crew::lowest_bit(filled);
         int const begin = crew::broadcast(runs[i % batch].begin, i),
                   end = crew::broadcast(runs[i % batch].end, i);
-        if (!worker.has_memory(sizeof(int) * (count + end - begin))) return 0;
+        if (!worker.has_memory(sizeof(int) * (count + end - begin + crew::vector_width))) return 0;
         count = crew::append_if(begin, end, passes, list, count);
       }
     }
@@ -184,11 +197,10 @@ struct FindDublets {
                                      float* slopes) const {
     TripletRules const cuts = rules.triplets;
     PointXY const* const xy = grid.xy;
-    PointRZ const* const rz = grid.rz;
-    crew::for_each(count, [=](int i) {
-      int const p = candidates[i];
+    float const* const z = grid.z;
+    crew::for_each_in(candidates, count, [=](int i, int p) {
       MiddleFrame::Offset const to = frame.offset(xy[p].x, xy[p].y);
-      float const slope = frame.slope(to, rz[p].z, sign);
+      float const slope = frame.slope(to, z[p], sign);
       bool kept = std::fabs(slope) < infinity;
       if (interaction_point_cut) kept &= can_reach_beam(cuts, frame, to, sign);
       slopes[i] = kept ? slope : infinity;
@@ -226,9 +238,9 @@ std::size_t Dublets<Exec>::find(Exec const& exec, Grid<Exec> const& grid, Middle
   int const b = crew::knob("DBLOCKS", 10);
   std::size_t bytes = 0;
   if constexpr (is_gpu<Exec>)
-    bytes = b == 8    ? go.template operator()<8>()
-            : b == 12 ? go.template operator()<12>()
-                      : go.template operator()<10>();
+    bytes = b == 8   ? go.template operator()<8>()
+            : b == 6 ? go.template operator()<6>()
+                     : go.template operator()<10>();
   else
     bytes = go.template operator()<10>();
   (void)b;

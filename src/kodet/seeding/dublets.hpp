@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include <kodet/backends/crew_tasks.hpp>
+#include <kodet/backends/crew_pool.hpp>
 #include <kodet/seeding/grid.hpp>
 
 namespace kodet::seeding {

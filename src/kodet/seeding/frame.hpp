@@ -23,7 +23,7 @@ struct MiddleFrame {
   float inverse_r, cosine, sine;
 
   KODET_FUNCTION MiddleFrame(GridData const& grid, int point)
-      : rz(grid.rz[point]),
+      : rz(grid.rz(point)),
         xy(grid.xy[point]),
         inverse_r(1 / rz.r),
         cosine(xy.x * inverse_r),
@@ -48,7 +48,7 @@ struct MiddleFrame {
   KODET_FUNCTION DubletShape shape(GridData const& grid, int point, float sign) const {
     PointXY const& other = grid.xy[point];
     Offset const to = offset(other.x, other.y);
-    float const cot = slope(to, grid.rz[point].z, sign);
+    float const cot = slope(to, grid.z[point], sign);
     return {cot, to.inverse_square * ((xy.var_z + other.var_z) + (cot * cot) * (xy.var_r + other.var_r)),
             std::sqrt(to.inverse_square), to.along * to.inverse_square, to.across * to.inverse_square};
   }

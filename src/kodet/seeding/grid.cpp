@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <kodet/backends/crew_tasks.hpp>
+#include <kodet/backends/crew_vector.hpp>
 #include <kodet/seeding/grid.hpp>
 #include <kodet/seeding/search.hpp>
 
@@ -73,7 +74,7 @@ struct FillCells {
   std::uint64_t const* keys;
   std::uint32_t const* indices;
   int point_count, cells, cells_per_event;
-  PointRZ* rz;
+  float *r, *z;
   PointXY* xy;
   int* cell_begin;
   std::uint32_t* summary;
@@ -81,11 +82,12 @@ struct FillCells {
   KODET_FUNCTION void operator()(std::int64_t i) const {
     if (i < point_count) {
       SpacePoint const point = points[indices[i]];
-      rz[i] = {kodet::bit_cast<float>(radius_of(keys[i])), point.z};
+      r[i] = kodet::bit_cast<float>(radius_of(keys[i]));
+      z[i] = point.z;
       xy[i] = {point.x, point.y, point.var_r, point.var_z};
       note_radius(static_cast<int>(i));
     } else if (i < point_count + crew::overrun) {
-      rz[i] = {0, 0};
+      r[i] = z[i] = 0;
     }
     if (i <= cells) cell_begin[i] = first_not(0, point_count, [&](int p) { return cell_of(keys[p]) < i; });
     if (i == cells) summary[points_in_grid] = cell_begin[i];
@@ -117,7 +119,7 @@ struct ListMiddles {
     if (int const cell = cell_of(keys[i]); cell < cells) {
       GridRules const& rules = binning.rules;
       Middle const middle{static_cast<int>(i), cell / binning.cells_per_event(),
-                          cell / rules.z_bins % rules.phi_bins, binning.z_bin(grid.rz[i].z)};
+                          cell / rules.z_bins % rules.phi_bins, binning.z_bin(grid.z[i])};
       if (serves(middle, cell)) {
         if (final) middles[count] = middle;
         ++count;
@@ -130,7 +132,7 @@ struct ListMiddles {
     ZBin const* const bin = grid.z_bins + middle.z_bin;
     std::uint32_t const* const radii = summary + first_event_radii + 2 * middle.event;
     float const lowest = kodet::bit_cast<float>(~radii[0]), highest = kodet::bit_cast<float>(radii[1]);
-    float const r = grid.rz[middle.point].r;
+    float const r = grid.r[middle.point];
     if (!bin->supplies_middles || r - lowest < bottom_gap || highest - r < top_gap) return false;
     if (binning.rules.variable_middle_radii) {
       return Interval{2 * std::floor(lowest / 2) + binning.rules.middle_margin_low,
@@ -138,7 +140,7 @@ struct ListMiddles {
           .holds(r);
     }
     // As in ACTS, a cell whose innermost point lies on its lower edge takes the radii of the bin below.
-    bool const on_edge = middle.z_bin > 0 && grid.rz[grid.cell_begin[cell]].z == bin->lower_edge;
+    bool const on_edge = middle.z_bin > 0 && grid.z[grid.cell_begin[cell]] == bin->lower_edge;
     return (on_edge ? bin - 1 : bin)->middle_radii.holds(r);
   }
 };
@@ -182,7 +184,8 @@ void Grid<Exec>::build(Exec const& exec, Array<SpacePoint const, Exec> const& po
         HostSpan<std::uint32_t const>(event_starts.data(), event_starts.size()));
   }
   int const count = static_cast<int>(points.size()), cells = event_count_ * binning.cells_per_event();
-  reserve<PointRZ>(exec, rz_, "kodet::seeding::rz", count + crew::overrun);
+  reserve<float>(exec, r_, "kodet::seeding::r", count + crew::overrun);
+  reserve<float>(exec, z_, "kodet::seeding::z", count + crew::overrun);
   reserve<PointXY>(exec, xy_, "kodet::seeding::xy", count);
   reserve<int>(exec, cell_begin_, "kodet::seeding::cell_begin", cells + 1);
   reserve<Middle>(exec, middles_, "kodet::seeding::middles", count);
@@ -195,11 +198,13 @@ void Grid<Exec>::build(Exec const& exec, Array<SpacePoint const, Exec> const& po
                        MakeKeys{binning, points.data(), event_starts_.data(), event_count_,
                                 unsorted.keys.data(), unsorted.values.data(), summary.data()});
   auto const sorted = sorter_.sort(exec, radius_bits + crew::bit_width(cells));
-  data_ = {rz_.data(), xy_.data(), sorted.values.data(), cell_begin_.data(), z_bins_.data(), middles_.data()};
-  Kokkos::parallel_for(
-      "kodet::seeding::fill_cells", crew::light_range(exec, std::max(count + crew::overrun, cells + 1)),
-      FillCells{points.data(), sorted.keys.data(), sorted.values.data(), count, cells,
-                binning.cells_per_event(), rz_.data(), xy_.data(), cell_begin_.data(), summary.data()});
+  data_ = {r_.data(),          z_.data(),      xy_.data(),     sorted.values.data(),
+           cell_begin_.data(), z_bins_.data(), middles_.data()};
+  Kokkos::parallel_for("kodet::seeding::fill_cells",
+                       crew::light_range(exec, std::max(count + crew::overrun, cells + 1)),
+                       FillCells{points.data(), sorted.keys.data(), sorted.values.data(), count, cells,
+                                 binning.cells_per_event(), r_.data(), z_.data(), xy_.data(),
+                                 cell_begin_.data(), summary.data()});
   Kokkos::parallel_scan("kodet::seeding::list_middles", crew::light_range(exec, count),
                         ListMiddles{binning, data_, sorted.keys.data(), count, cells, -rules_.bottoms.dr.high,
                                     rules_.tops.dr.low, middles_.data(), summary.data()});

@@ -11,12 +11,11 @@ namespace kodet::seeding {
 /// The most points, and the most cells, of all the events in one call.
 inline constexpr std::size_t max_points = 1 << 28;
 
-/// What the search for partners reads of a point.
-struct alignas(8) PointRZ {
+struct PointRZ {
   float r, z;
 };
 
-/// The rest of it.
+/// What the search for partners does not read of a point.
 struct alignas(16) PointXY {
   float x, y, var_r, var_z;
 };
@@ -30,12 +29,14 @@ struct alignas(16) Middle {
 /// A grid as kernels see it. The later stages name a point by its place here, where the points lie
 /// cell by cell, and by rising radius within a cell.
 struct GridData {
-  PointRZ const* rz;
+  float const *r, *z;
   PointXY const* xy;
   std::uint32_t const* input_index;
   int const* cell_begin;
   ZBin const* z_bins;
   Middle const* middles;  ///< In the order of their seeds.
+
+  KODET_FUNCTION PointRZ rz(int point) const { return {r[point], z[point]}; }
 };
 
 /// The points of one or more events, sorted into cells of phi and z.
@@ -65,7 +66,7 @@ class Grid {
   PairSorter<Exec, std::uint64_t> sorter_;
   Array<ZBin, Exec> z_bins_;
   Array<std::uint32_t, Exec> event_starts_;
-  Array<PointRZ, Exec> rz_;
+  Array<float, Exec> r_, z_;
   Array<PointXY, Exec> xy_;
   Array<int, Exec> cell_begin_;
   Array<Middle, Exec> middles_;

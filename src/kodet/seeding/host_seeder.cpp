@@ -13,16 +13,18 @@ class SeedFromHost {
         field_(cuts.bFieldInZ),
         seeder_(exec, cuts, stage_bytes.value_or(Seeder<Exec>::default_stage_bytes)) {}
 
-  FoundSeeds operator()(std::span<SpacePoint const> host_points,
-                        std::span<std::uint32_t const> event_starts) {
+  void operator()(std::span<SpacePoint const> host_points, std::span<std::uint32_t const> event_starts,
+                  FoundSeeds& found) {
     auto const points = reserve<SpacePoint>(exec_, points_, "kodet::seeding::points", host_points.size());
     Kokkos::deep_copy(exec_, points, HostSpan<SpacePoint const>(host_points.data(), host_points.size()));
     auto const result = seeder_.find(exec_, points, event_starts);
     auto const parameters =
         reserve<TrackParameters>(exec_, parameters_, "kodet::seeding::parameters", result.seeds.size());
     estimate_parameters(exec_, points, result.seeds, field_, parameters);
-    return {download(exec_, result.seeds), download(exec_, parameters), download(exec_, result.event_starts),
-            result.statistics};
+    download(exec_, result.seeds, found.seeds);
+    download(exec_, parameters, found.parameters);
+    download(exec_, result.event_starts, found.event_starts);
+    found.statistics = result.statistics;
   }
 
  private:

@@ -26,14 +26,22 @@ class HostSeeder {
   /// For many events, `event_starts` holds the index of each one's first point, and then the number of
   /// points.
   FoundSeeds find(std::span<SpacePoint const> points, std::span<std::uint32_t const> event_starts = {}) {
-    return find_(points, event_starts);
+    FoundSeeds found;
+    find_(points, event_starts, found);
+    return found;
+  }
+
+  /// The same, reusing the memory of `found`.
+  void find_into(FoundSeeds& found, std::span<SpacePoint const> points,
+                 std::span<std::uint32_t const> event_starts = {}) {
+    find_(points, event_starts, found);
   }
 
   HostSeeder(HostSeeder&&) = default;
   HostSeeder& operator=(HostSeeder&&) = default;
 
  private:
-  std::function<FoundSeeds(std::span<SpacePoint const>, std::span<std::uint32_t const>)> find_;
+  std::function<void(std::span<SpacePoint const>, std::span<std::uint32_t const>, FoundSeeds&)> find_;
 };
 
 }  // namespace kodet::seeding

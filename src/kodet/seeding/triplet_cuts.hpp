@@ -5,7 +5,7 @@
 
 namespace kodet::seeding {
 
-/// The shapes of a list of dublets, field by field, and then enough zeros to fill a vector.
+/// The shapes of a list of dublets, field by field, and then enough more to fill a vector.
 struct ShapeList {
   static constexpr int fields = 5;
 
@@ -27,8 +27,8 @@ struct ShapeList {
   KODET_FUNCTION void fill(GridData const grid, MiddleFrame const frame, int const* points,
                            float sign) const {
     ShapeList const list = *this;
-    for (int i = count; i < stride(count); ++i) set(i, {});
-    crew::for_each(count, [=](int i) { list.set(i, frame.shape(grid, points[i], sign)); });
+    for (int i = 0; i < crew::vector_width - 1; ++i) set(count + i, {});
+    crew::for_each_in(points, count, [=](int i, int point) { list.set(i, frame.shape(grid, point, sign)); });
   }
 
   KODET_FUNCTION void set(int i, DubletShape const& shape) const {
@@ -103,7 +103,7 @@ class BottomTest {
         bits_of((top.u != bottom_.u) & (norm >= intercept_squared * rules_.min_diameter_squared));
     std::uint32_t const own_pt =
         bits_of(kink > variance + (intercept_squared / norm) * scattering_per_curvature_);
-    std::uint32_t const near_beam = bits_of((impact <= rules_.impact_max) & (impact >= -rules_.impact_max));
+    std::uint32_t const near_beam = bits_of(crew::absolute(impact) <= rules_.impact_max);
     std::uint32_t const open = wide_enough & ~any_pt;
     return {any_pt, open & own_pt, open & ~own_pt & near_beam, bits_of(top.slope > bottom_.slope)};
   }

@@ -93,7 +93,8 @@ struct FindTriplets {
     // The first tests of each bottom begin at an older cursor, so they need not wait for the walks just
     // before.
     int cursor = 0, old_cursor = 0, older_cursor = 0;
-    for (int bottom = 0; bottom < bottoms.count && !found.is_hopeless(); ++bottom) {
+    for (int bottom = 0; bottom < bottoms.count && older_cursor < tops.count && !found.is_hopeless();
+         ++bottom) {
       BottomTest const test(rules, frame, bottoms.load<float>(bottom));
       int const offset = found.count;
       Walk const walk = walk_tops(test, bottom, frame.rz.r, tops, older_cursor, cursor, found);

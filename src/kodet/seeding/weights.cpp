@@ -13,7 +13,7 @@ struct WeighTriplets {
     int const count = data.counts[task];
     if (count == 0) return;
     Triplet* const triplets = data.triplets + data.begins[task];
-    PointRZ const middle = grid.rz[grid.middles[first_middle + task].point];
+    PointRZ const middle = grid.rz(grid.middles[first_middle + task].point);
     for (int i = crew::lane(); i < count; i += crew::size) {
       int const supporters = triplets[i].group_size > 1 ? count_supporters(triplets, count, i, middle) : 0;
       float weight = -triplets[i].impact * rules.impact_factor;
@@ -25,7 +25,7 @@ struct WeighTriplets {
   }
 
   KODET_FUNCTION float distance(int top, PointRZ middle) const {
-    PointRZ const point = grid.rz[top];
+    PointRZ const point = grid.rz(top);
     return rules.distance_from_middle ? std::sqrt(square(point.r - middle.r) + square(point.z - middle.z))
                                       : point.r;
   }
