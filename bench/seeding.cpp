@@ -103,8 +103,7 @@ class Stream {
 
 template <class Exec>
 void time_stream(benchmark::State& state, Exec const& exec, Cuts const& cuts, Points const& event) {
-  int const count = is_gpu<Exec> ? crew::knob("STREAMS", 3) : 1, events = crew::knob("BATCH", 4),
-            batches = is_gpu<Exec> ? 8 : 1;
+  int const count = is_gpu<Exec> ? 3 : 1, events = 4, batches = is_gpu<Exec> ? 8 : 1;
   std::vector<Stream<Exec>> streams;
   streams.reserve(count);
   for (int i = 0; i < count; ++i) streams.emplace_back(exec, cuts, event, events);

@@ -63,7 +63,7 @@ void check_stages(Exec const& exec, Cuts const& cuts) {
   dublets.find(exec, grid, {0, grid.middle_count()});
   DubletCounts const counts = count_dublets(exec, dublets.counts(bottom_side), dublets.counts(top_side));
   EXPECT_EQ(counts, expected.counts);
-  triplets.find(exec, grid, dublets, counts);
+  triplets.find(exec, grid, dublets);
   weigh_triplets(exec, grid, triplets);
   if (cuts.seedConfirmation) {
     confirmation.select(exec, grid, triplets, seeds);

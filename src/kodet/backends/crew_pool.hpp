@@ -6,12 +6,12 @@ namespace kodet::crew {
 
 namespace detail {
 
-/// What the crews of one launch share. The two busy counters have a cache line each.
+/// What the crews of one launch share.
 struct Tally {
   std::uint64_t output = 0;
   std::uint64_t memory_bytes = 0;
-  std::uint64_t gap[30] = {};
-  std::uint32_t next_task = 0;
+  std::uint64_t gap[30] = {};  // Keeps the busy counters in different cache lines.
+  Dealer dealer;
 };
 
 }  // namespace detail
@@ -94,20 +94,14 @@ template <class Item, class Task>
 struct TakeTasks {
   Task task;
   typename Worker<Item>::Shared shared;
-  int count;
+  int crews, count;
 
-  KODET_FUNCTION void operator()(int index, std::byte* on_chip) const {
-    constexpr std::uint32_t run = size == 1 ? 32 : 1;
-    Worker<Item> worker(shared, index, on_chip);
-    while (true) {
-      int const first =
-          broadcast(lane() == 0 ? Kokkos::atomic_fetch_add(&shared.tally->next_task, run) : 0, 0);
-      for (int i = first; i < first + static_cast<int>(run); ++i) {
-        if (i >= count) return;
-        task(i, worker);
-        sync();
-      }
-    }
+  KODET_FUNCTION void operator()(int crew, std::byte* on_chip) const {
+    Worker<Item> worker(shared, crew, on_chip);
+    shared.tally->dealer.deal(crew, crews, count, [&](int i) {
+      task(i, worker);
+      sync();
+    });
   }
 };
 
@@ -121,17 +115,17 @@ class Pool {
   static constexpr std::size_t max_task_bytes = std::size_t{2} << 30;
 
   /// Runs task(i, worker) for each i below `count`, and waits. Returns the bytes of output that they need.
-  /// If that is above `limit`, the output is not valid. A GPU runs `blocks` blocks on each multiprocessor.
-  template <int blocks, class Task>
+  /// If that is above `limit`, the output is not valid. On a GPU each crew gets up to `on_chip_bytes`.
+  template <class Task>
   std::size_t run(Exec const& exec, char const* label, int count, int on_chip_bytes, std::size_t limit,
                   Task const& task) {
     if (count == 0) return 0;
     // A CPU pays only for the pages that it touches, so there a generous guess is free.
     if (output_.size() == 0)
       reserve_output(exec, kodet::min<std::size_t>(limit, is_gpu<Exec> ? 4096 : 64 << 20));
-    on_chip_bytes = kodet::min(divide_up(on_chip_bytes, 16), on_chip_limit(exec, blocks) / 16) * 16;
+    on_chip_bytes = kodet::min(divide_up(on_chip_bytes, 16), on_chip_limit(exec) / 16) * 16;
     while (true) {
-      int const crews = crew_count<blocks>(exec, count);
+      int const crews = crew_count(exec, count);
       reserve<std::byte>(exec, memory_, "kodet::crew::memory", crews * task_bytes_);
       auto const counters =
           reserve<std::uint64_t>(exec, tally_, "kodet::crew::tally", sizeof(detail::Tally) / 8);
@@ -142,8 +136,8 @@ class Pool {
                                                  on_chip_bytes,
                                                  output_.data(),
                                                  output_.size()};
-      detail::launch<blocks>(exec, label, crews, on_chip_bytes, 1,
-                             detail::TakeTasks<Item, Task>{task, shared, count});
+      detail::launch(exec, label, crews, on_chip_bytes,
+                     detail::TakeTasks<Item, Task>{task, shared, crews, count});
       std::uint64_t needs[2] = {};
       Kokkos::deep_copy(exec, HostSpan<std::uint64_t>(needs, 2), slice(counters, 0, 2));
       exec.fence();
@@ -165,21 +159,20 @@ class Pool {
   Array<Item, Exec> const& output() const { return output_; }
 
  private:
-  template <int blocks>
   int crew_count(Exec const& exec, int tasks) const {
     constexpr std::size_t memory_limit = std::size_t{1} << 30;
     int resident = exec.concurrency();
     if constexpr (is_gpu<Exec>)
-      resident = exec.cuda_device_prop().multiProcessorCount * blocks * crews_per_block;
+      resident = exec.cuda_device_prop().multiProcessorCount * blocks_per_multiprocessor * crews_per_block;
     return clamp<std::int64_t>(memory_limit / task_bytes_, 1, kodet::min(resident, tasks));
   }
 
-  static int on_chip_limit([[maybe_unused]] Exec const& exec, [[maybe_unused]] int blocks) {
+  static int on_chip_limit([[maybe_unused]] Exec const& exec) {
     // The driver keeps 1 KiB of each block's, and Kokkos a little more.
     constexpr int reserved = 1024 + 512;
     std::size_t bytes = 0;
     if constexpr (is_gpu<Exec>)
-      bytes = exec.cuda_device_prop().sharedMemPerMultiprocessor / blocks - reserved;
+      bytes = exec.cuda_device_prop().sharedMemPerMultiprocessor / blocks_per_multiprocessor - reserved;
     return static_cast<int>(bytes) / crews_per_block;
   }
 

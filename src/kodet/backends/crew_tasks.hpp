@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 
 #include <kodet/backends/crew.hpp>
@@ -8,12 +7,10 @@
 
 namespace kodet::crew {
 
-inline int knob(char const* name, int fallback) {  // TEMPORARY
-  char const* value = std::getenv(name);
-  return value ? std::atoi(value) : fallback;
-}
-
 inline constexpr int crews_per_block = 4;
+
+/// The occupancy that kernels are compiled for: 64 registers a thread.
+inline constexpr int blocks_per_multiprocessor = 8;
 
 /// A range whose kernel takes its arguments directly, which lets streams overlap.
 template <class Exec>
@@ -38,28 +35,52 @@ struct OnWarps {
   }
 };
 
-/// Calls body(index, on-chip memory) from one crew for each index. `blocks` is the occupancy to compile for.
-template <int blocks, class Exec, class Body>
-void launch(Exec const& exec, char const* label, int count, int on_chip_bytes, int chunk, Body const& body) {
+/// Calls body(index, on-chip memory) from one crew for each index.
+template <class Exec, class Body>
+void launch(Exec const& exec, char const* label, int count, int on_chip_bytes, Body const& body) {
   if (count == 0) return;
   if constexpr (is_gpu<Exec>) {
-    Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<32 * crews_per_block, blocks>> policy(
+    Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<32 * crews_per_block, blocks_per_multiprocessor>> policy(
         exec, divide_up(count, crews_per_block), crews_per_block, 32);
     policy.set_scratch_size(0, Kokkos::PerTeam(crews_per_block * on_chip_bytes));
     Kokkos::parallel_for(
         label, Kokkos::Experimental::require(policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight),
         OnWarps<Body>{body, count, on_chip_bytes});
   } else {
-    // Kokkos's own dynamic schedule spins at a barrier, which is ruinous on a busy machine.
-    std::atomic<int> next = 0;
-    Kokkos::parallel_for(label, Range<Exec>(exec, 0, exec.concurrency()), [&](std::int64_t) {
-      for (int first = 0; (first = next.fetch_add(chunk)) < count;) {
-        for (int index = first; index < kodet::min(first + chunk, count); ++index) body(index, nullptr);
-      }
-    });
+    Kokkos::parallel_for(label, Range<Exec>(exec, 0, count),
+                         [&](std::int64_t index) { body(static_cast<int>(index), nullptr); });
     exec.fence();
   }
 }
+
+/// Deals tasks to crews. A CPU thread starts on a stretch of its own, which stays in its cache from one
+/// launch to the next, and then helps the others. (Kokkos's dynamic schedule spins, which ruins a busy
+/// machine.)
+class Dealer {
+ public:
+  /// Calls visit(task) for this crew's share of the tasks. A dealer must start as zeros.
+  template <class Visit>
+  KODET_FUNCTION void deal(int crew, int crews, int tasks, Visit const& visit) {
+    constexpr int run = size == 1 ? 32 : 1;
+    int const stretches = size == 1 ? kodet::min(crews, +max_stretches) : 1;
+    for (int turn = 0; turn < stretches; ++turn) {
+      std::int64_t const stretch = (crew + turn) % stretches;
+      auto const begin = static_cast<int>(tasks * stretch / stretches),
+                 end = static_cast<int>(tasks * (stretch + 1) / stretches);
+      while (true) {
+        int const first =
+            begin + broadcast(lane() == 0 ? Kokkos::atomic_fetch_add(dealt_[stretch], +run) : 0, 0);
+        if (first >= end) break;
+        for (int task = first; task < kodet::min(first + run, end); ++task) visit(task);
+      }
+    }
+  }
+
+ private:
+  static constexpr int max_stretches = 64;
+
+  int dealt_[max_stretches][32] = {};  // One counter in each row, to keep their cache lines apart.
+};
 
 template <class Task>
 struct WithoutMemory {
@@ -72,7 +93,14 @@ struct WithoutMemory {
 /// Enqueues task(0) to task(count - 1), each on one crew.
 template <class Exec, class Task>
 void for_each_task(Exec const& exec, char const* label, int count, Task const& task) {
-  detail::launch<8>(exec, label, count, 0, 128, detail::WithoutMemory<Task>{task});
+  if constexpr (is_gpu<Exec>) {
+    detail::launch(exec, label, count, 0, detail::WithoutMemory<Task>{task});
+  } else {
+    detail::Dealer dealer;
+    int const crews = kodet::min(exec.concurrency(), count);
+    detail::launch(exec, label, crews, 0,
+                   [&](int crew, std::byte*) { dealer.deal(crew, crews, count, task); });
+  }
 }
 
 }  // namespace kodet::crew

@@ -190,7 +190,7 @@ struct WriteChoices {
   int first_middle;
   TripletData data;
   Round round;
-  std::uint32_t* records;
+  std::uint32_t* records;  ///< Null if no later middle will read them.
   Seed* seeds;
   std::int64_t const* offsets;
 
@@ -200,6 +200,7 @@ struct WriteChoices {
       Triplet const triplet = data.triplets[data.begins[task] + choice.triplet];
       int const middle = grid.middles[first_middle + task].point;
       seeds[offsets[task] + k] = make_seed(grid, middle, triplet, choice.quality);
+      if (records == nullptr) continue;
       int const points[3] = {triplet.bottom, middle, triplet.top};
       for (int const point : points)
         Kokkos::atomic_fetch_max(&records[point], crew::ordered_bits(choice.quality));
@@ -254,10 +255,11 @@ void Confirmation<Exec>::select(Exec const& exec, Grid<Exec> const& grid, Triple
     }
   }
 
+  bool const is_last_range = range.first + range.count == grid.middle_count();
   auto const room = seeds.extend(exec, grid, range, choose.round.counts, rules.max_seeds);
   Kokkos::parallel_for("kodet::seeding::write_choices", crew::light_range(exec, range.count),
-                       WriteChoices{grid.data(), range.first, triplets.data(), choose.round, records.data(),
-                                    room.seeds, room.offsets});
+                       WriteChoices{grid.data(), range.first, triplets.data(), choose.round,
+                                    is_last_range ? nullptr : records.data(), room.seeds, room.offsets});
 }
 
 #define KODET_INSTANTIATE_CONFIRMATION(Exec) template class Confirmation<Exec>;

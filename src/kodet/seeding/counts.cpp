@@ -52,8 +52,9 @@ template <int width, class Exec>
 DubletCounts reduce_counts(Exec const& exec, std::uint32_t const* bottoms, std::uint32_t const* tops,
                            std::int64_t size) {
   std::int64_t const packets = kodet::max<std::int64_t>(size / width, 1);
-  std::int64_t const items = kodet::min<std::int64_t>(
-      packets, is_gpu<Exec> ? exec.concurrency() / 8 * crew::knob("CITEMS", 3) : exec.concurrency());
+  // On a GPU, three blocks of 256 threads fit each multiprocessor's registers at once.
+  std::int64_t const items =
+      kodet::min<std::int64_t>(packets, is_gpu<Exec> ? exec.concurrency() / 8 * 3 : exec.concurrency());
   std::int64_t const share = divide_up(packets, items);
   // A GPU's threads read side by side, and a CPU's one after another.
   auto const count = is_gpu<Exec> ? CountDublets<width>{bottoms, tops, size, 1, items, packets}

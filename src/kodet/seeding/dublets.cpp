@@ -230,20 +230,11 @@ std::size_t Dublets<Exec>::find(Exec const& exec, Grid<Exec> const& grid, Middle
                          begins_[top_side].data(),
                          counts_[bottom_side].data(),
                          counts_[top_side].data()};
-  int const on_chip_bytes = crew::knob("DCHIP", 4096);
-  auto const go = [&]<int blocks>() {
-    return pool_.template run<blocks>(exec, "kodet::seeding::find_dublets", range.count, on_chip_bytes, limit,
-                                      task);
-  };
-  int const b = crew::knob("DBLOCKS", 10);
-  std::size_t bytes = 0;
-  if constexpr (is_gpu<Exec>)
-    bytes = b == 8   ? go.template operator()<8>()
-            : b == 6 ? go.template operator()<6>()
-                     : go.template operator()<10>();
-  else
-    bytes = go.template operator()<10>();
-  (void)b;
+  // On-chip memory comes out of the cache that the search needs, so take more only after long lists.
+  int const on_chip_bytes = lists_are_long_ ? 7168 : 4096;
+  std::size_t const bytes =
+      pool_.run(exec, "kodet::seeding::find_dublets", range.count, on_chip_bytes, limit, task);
+  lists_are_long_ = bytes > 200 * sizeof(int) * range.count;
   if (bytes <= limit) range_ = range;
   return bytes;
 }

@@ -38,6 +38,7 @@ class Dublets {
 
  private:
   MiddleRange range_;
+  bool lists_are_long_ = false;
   crew::Pool<Exec, int> pool_;
   Array<std::uint64_t, Exec> begins_[2];
   Array<std::uint32_t, Exec> counts_[2];

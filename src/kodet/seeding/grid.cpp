@@ -96,11 +96,12 @@ struct FillCells {
   /// An event's extreme radii are at the ends of its cells.
   KODET_FUNCTION void note_radius(int i) const {
     int const cell = cell_of(keys[i]);
-    if (cell == cells) return;
+    bool const first = i == 0 || cell_of(keys[i - 1]) != cell,
+               last = i + 1 == point_count || cell_of(keys[i + 1]) != cell;
+    if (cell == cells || !(first || last)) return;
     std::uint32_t* const radii = summary + first_event_radii + 2 * (cell / cells_per_event);
-    if (i == 0 || cell_of(keys[i - 1]) != cell) Kokkos::atomic_fetch_max(radii, ~radius_of(keys[i]));
-    if (i + 1 == point_count || cell_of(keys[i + 1]) != cell)
-      Kokkos::atomic_fetch_max(radii + 1, radius_of(keys[i]));
+    Kokkos::atomic_fetch_max(radii, ~radius_of(keys[i]));
+    Kokkos::atomic_fetch_max(radii + 1, radius_of(keys[i]));
   }
 };
 
@@ -118,8 +119,9 @@ struct ListMiddles {
   KODET_FUNCTION void operator()(std::int64_t i, int& count, bool final) const {
     if (int const cell = cell_of(keys[i]); cell < cells) {
       GridRules const& rules = binning.rules;
-      Middle const middle{static_cast<int>(i), cell / binning.cells_per_event(),
-                          cell / rules.z_bins % rules.phi_bins, binning.z_bin(grid.z[i])};
+      int const column = cell / rules.z_bins;
+      Middle const middle{static_cast<int>(i), column / rules.phi_bins, column % rules.phi_bins,
+                          grid.z_bins[cell % rules.z_bins].placed_here};
       if (serves(middle, cell)) {
         if (final) middles[count] = middle;
         ++count;

@@ -46,6 +46,7 @@ std::vector<ZBin> make_z_bins(Cuts const& cuts) {
     double const even_edge = cuts.zMin + k * ((static_cast<double>(cuts.zMax) - cuts.zMin) / count);
     bin.lower_edge = cuts.zBinEdges.empty() ? static_cast<float>(even_edge) : cuts.zBinEdges[k];
     if (!bin.supplies_middles) bin.place = place++;
+    bins[bin.place].placed_here = k;
     if (cuts.zBinsCustomLooping.empty()) bin.supplies_middles = true;
     bin.middle_radii = cuts.rRangeMiddleSP.empty()
                            ? Interval{cuts.rMinMiddle, cuts.rMaxMiddle}

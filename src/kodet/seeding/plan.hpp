@@ -25,6 +25,7 @@ struct Interval {
 struct ZBin {
   float lower_edge;
   int place;  ///< Among the cells of one phi bin, which are stored in the order that they supply middles.
+  int placed_here;  ///< In the k-th entry, the bin whose place is k.
   bool supplies_middles;
   Interval middle_radii;
   int first_neighbour[2], neighbours[2];

@@ -32,7 +32,7 @@ bool Seeder<Exec>::try_range(Exec const& exec, MiddleRange range, DubletCounts& 
   DubletCounts counts;
   if (bytes <= limit) {
     counts = count_dublets(exec, dublets_.counts(bottom_side), dublets_.counts(top_side));
-    bytes = std::max(bytes, triplets_.find(exec, grid_, dublets_, counts, limit));
+    bytes = std::max(bytes, triplets_.find(exec, grid_, dublets_, limit));
   }
 
   // Aim the next run well below the limit, as density varies. A short last run says little about that.

@@ -57,6 +57,9 @@ struct Circle {
   }
 };
 
+/// The bits below the lowest that is set; all, if none is.
+KODET_FUNCTION std::uint32_t before_first(std::uint32_t bits) { return (bits - 1) & ~bits; }
+
 /// The outcome for a run of tops, with one bit for each.
 struct Verdicts {
   std::uint32_t kinked_for_any_pt;
@@ -85,8 +88,8 @@ class BottomTest {
 
   KODET_FUNCTION DubletShape const& bottom() const { return bottom_; }
 
-  /// Judges crew::vector_width tops, from `first` on.
-  KODET_FUNCTION Verdicts judge(ShapeList const& tops, int first) const {
+  /// Judges crew::vector_width tops, from `first` on, as far as a walk over those `present` could get.
+  KODET_FUNCTION Verdicts judge(ShapeList const& tops, int first, std::uint32_t present) const {
     using crew::bits_of;
     using crew::Floats;
     Shape<Floats> const top = tops.load<Floats>(first);
@@ -94,18 +97,22 @@ class BottomTest {
         top.slope_variance + bottom_.slope_variance +
         2 * ((bottom_.slope * top.slope) * var_r_ + var_z_) * bottom_.inverse_length * top.inverse_length;
     Floats const kink = square(bottom_.slope - top.slope);
+    std::uint32_t const any_pt = bits_of(kink > variance + scattering_at_min_pt_);
+    std::uint32_t const steeper = bits_of(top.slope > bottom_.slope);
+    if (crew::size == 1 && (before_first(any_pt & steeper & present) & present & ~any_pt) == 0)
+      return {any_pt, 0, 0, steeper};
+
     Circle<Floats> const circle(bottom_, top);
     Floats const norm = circle.norm(), intercept_squared = square(circle.intercept),
                  impact = circle.signed_impact(r_);
 
-    std::uint32_t const any_pt = bits_of(kink > variance + scattering_at_min_pt_);
     std::uint32_t const wide_enough =
         bits_of((top.u != bottom_.u) & (norm >= intercept_squared * rules_.min_diameter_squared));
     std::uint32_t const own_pt =
         bits_of(kink > variance + (intercept_squared / norm) * scattering_per_curvature_);
     std::uint32_t const near_beam = bits_of(crew::absolute(impact) <= rules_.impact_max);
     std::uint32_t const open = wide_enough & ~any_pt;
-    return {any_pt, open & own_pt, open & ~own_pt & near_beam, bits_of(top.slope > bottom_.slope)};
+    return {any_pt, open & own_pt, open & ~own_pt & near_beam, steeper};
   }
 
  private:

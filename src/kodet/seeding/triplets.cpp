@@ -35,7 +35,7 @@ KODET_FUNCTION int cursor_left_by(BottomTest const& test, ShapeList const& tops,
   float const slope = test.bottom().slope;
   for (int top = first_not(cursor, tops.count, [&](int t) { return tops.slope(t) <= slope; });
        top-- > cursor;) {
-    Verdicts const verdicts = test.judge(tops, top);
+    Verdicts const verdicts = test.judge(tops, top, 1);
     if (verdicts.kinked() != 0) return verdicts.cursor_after(top, 1);
   }
   return cursor;
@@ -138,11 +138,11 @@ struct FindTriplets {
     for (bool walking = next < tops.count; crew::any(walking);) {
       // A lane that is done stays with the others, on a top that is safe to read.
       int const first = walking ? next : 0;
-      Verdicts const verdicts = test.judge(tops, first);
-      auto const before = [&](int top) { return (1U << clamp(top - first, 0, width)) - 1; };
+      auto const before = [&](int top) { return (1U << clamp<std::int64_t>(top - first, 0, width)) - 1; };
       std::uint32_t const present = !walking ? 0 : width == 1 ? 1 : before(tops.count) & ~before(start);
+      Verdicts const verdicts = test.judge(tops, first, present);
       std::uint32_t const ends = verdicts.kinked() & verdicts.steeper & present;
-      std::uint32_t const reached = (ends - 1) & ~ends & present;
+      std::uint32_t const reached = before_first(ends) & present;
       walk.cursor = kodet::max(walk.cursor, verdicts.cursor_after(first, reached));
 
       for (std::uint32_t passed = verdicts.passed & reached;
@@ -185,7 +185,7 @@ struct FindTriplets {
 
 template <class Exec>
 std::size_t Triplets<Exec>::find(Exec const& exec, Grid<Exec> const& grid, Dublets<Exec> const& dublets,
-                                 DubletCounts const& counts, std::size_t limit) {
+                                 std::size_t limit) {
   ProfiledRegion const region("kodet::seeding::triplets");
   MiddleRange const range = dublets.range();
   range_ = {range.first, 0};
@@ -195,21 +195,9 @@ std::size_t Triplets<Exec>::find(Exec const& exec, Grid<Exec> const& grid, Duble
   FindTriplets const task{
       grid.data(),    grid.rules().triplets, range.first, dublets.data(bottom_side), dublets.data(top_side),
       begins_.data(), counts_.data()};
-  auto const on_chip_bytes = static_cast<int>(
-      kodet::min<std::size_t>(ShapeList::bytes(counts.most_tops), crew::knob("TCHIP", 6144)));
-  auto const go = [&]<int blocks>() {
-    return pool_.template run<blocks>(exec, "kodet::seeding::find_triplets", range.count, on_chip_bytes,
-                                      limit, task);
-  };
-  int const b = crew::knob("TBLOCKS", 8);
-  std::size_t bytes = 0;
-  if constexpr (is_gpu<Exec>)
-    bytes = b == 6    ? go.template operator()<6>()
-            : b == 10 ? go.template operator()<10>()
-                      : go.template operator()<8>();
-  else
-    bytes = go.template operator()<10>();
-  (void)b;
+  constexpr int on_chip_bytes = 5120;
+  std::size_t const bytes =
+      pool_.run(exec, "kodet::seeding::find_triplets", range.count, on_chip_bytes, limit, task);
   if (bytes <= limit) {
     range_ = range;
     extent_ = kodet::min(bytes / sizeof(Triplet), capacity());

@@ -27,10 +27,10 @@ struct TripletData {
 template <class Exec>
 class Triplets {
  public:
-  /// Finds the triplets of `dublets`, whose counts are `counts`, waits, and returns the bytes that they need.
+  /// Finds the triplets of `dublets`, waits, and returns the bytes that they need.
   /// If that is above `limit` it keeps none, and a shorter range should be tried.
   std::size_t find(Exec const& exec, Grid<Exec> const& grid, Dublets<Exec> const& dublets,
-                   DubletCounts const& counts, std::size_t limit = no_limit);
+                   std::size_t limit = no_limit);
 
   MiddleRange range() const { return range_; }
   TripletData data() const { return {pool_.output().data(), begins_.data(), counts_.data()}; }
