@@ -61,6 +61,19 @@ KODET_FUNCTION std::uint32_t bits_of(Comparison holds) {
 #endif
 }
 
+/// Adds bit i of `bits` to counts[i], for each of vector_width counts.
+KODET_FUNCTION void add_bits(int* counts, std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  *counts += static_cast<int>(bits);
+#else
+  Ints sums{}, places{};
+  for (int i = 0; i < vector_width; ++i) places[i] = 1 << i;
+  memcpy(&sums, counts, sizeof sums);
+  sums -= (places & static_cast<int>(bits)) == places;
+  memcpy(counts, &sums, sizeof sums);
+#endif
+}
+
 KODET_FUNCTION Floats absolute(Floats value) {
   return KODET_WARP_OR_THREAD(std::fabs(value),
                               kodet::bit_cast<Floats>(kodet::bit_cast<Ints>(value) & 0x7FFFFFFF));

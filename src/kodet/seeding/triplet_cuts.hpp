@@ -76,50 +76,55 @@ struct Verdicts {
   }
 };
 
+/// Scattering grows with this.
+template <class Real>
+KODET_FUNCTION Real inverse_sine_squared(Shape<Real> const& shape) {
+  return 1 + shape.slope * shape.slope;
+}
+
+/// The difference in slope between a bottom and a top, either of which may be a vector of them.
+struct Kink {
+  crew::Floats squared, variance;
+  std::uint32_t too_large_for_any_pt;
+  std::uint32_t steeper;  ///< The top's slope is above the bottom's.
+
+  template <class Bottom, class Top>
+  KODET_FUNCTION Kink(TripletRules const& rules, MiddleFrame const& frame, Shape<Bottom> const& bottom,
+                      Shape<Top> const& top)
+      : squared(square(bottom.slope - top.slope)),
+        variance(top.slope_variance + bottom.slope_variance +
+                 2 * ((bottom.slope * top.slope) * frame.xy.var_r + frame.xy.var_z) * bottom.inverse_length *
+                     top.inverse_length),
+        too_large_for_any_pt(
+            crew::bits_of(squared > variance + rules.scattering_at_min_pt * inverse_sine_squared(bottom))),
+        steeper(crew::bits_of(top.slope > bottom.slope)) {}
+};
+
 /// Tests one bottom dublet against tops.
-class BottomTest {
- public:
-  KODET_FUNCTION BottomTest(TripletRules const& rules, MiddleFrame const& frame, DubletShape const& bottom)
-      : rules_(rules), r_(frame.rz.r), var_r_(frame.xy.var_r), var_z_(frame.xy.var_z), bottom_(bottom) {
-    float const inverse_sine_squared = 1 + bottom.slope * bottom.slope;
-    scattering_at_min_pt_ = rules.scattering_at_min_pt * inverse_sine_squared;
-    scattering_per_curvature_ = inverse_sine_squared * rules.scattering_per_curvature;
-  }
+struct BottomTest {
+  TripletRules const& rules;
+  MiddleFrame const& frame;
+  DubletShape bottom;
 
-  KODET_FUNCTION DubletShape const& bottom() const { return bottom_; }
-
-  /// Judges crew::vector_width tops, from `first` on, as far as a walk over those `present` could get.
-  KODET_FUNCTION Verdicts judge(ShapeList const& tops, int first, std::uint32_t present) const {
+  /// Judges crew::vector_width tops, from `first` on.
+  KODET_FUNCTION Verdicts judge(ShapeList const& tops, int first) const {
     using crew::bits_of;
     using crew::Floats;
     Shape<Floats> const top = tops.load<Floats>(first);
-    Floats const variance =
-        top.slope_variance + bottom_.slope_variance +
-        2 * ((bottom_.slope * top.slope) * var_r_ + var_z_) * bottom_.inverse_length * top.inverse_length;
-    Floats const kink = square(bottom_.slope - top.slope);
-    std::uint32_t const any_pt = bits_of(kink > variance + scattering_at_min_pt_);
-    std::uint32_t const steeper = bits_of(top.slope > bottom_.slope);
-    if (crew::size == 1 && (before_first(any_pt & steeper & present) & present & ~any_pt) == 0)
-      return {any_pt, 0, 0, steeper};
-
-    Circle<Floats> const circle(bottom_, top);
-    Floats const norm = circle.norm(), intercept_squared = square(circle.intercept),
-                 impact = circle.signed_impact(r_);
+    Kink const kink(rules, frame, bottom, top);
+    Circle<Floats> const circle(bottom, top);
+    Floats const norm = circle.norm(), intercept_squared = square(circle.intercept);
+    Floats const scattering =
+        (intercept_squared / norm) * (inverse_sine_squared(bottom) * rules.scattering_per_curvature);
 
     std::uint32_t const wide_enough =
-        bits_of((top.u != bottom_.u) & (norm >= intercept_squared * rules_.min_diameter_squared));
-    std::uint32_t const own_pt =
-        bits_of(kink > variance + (intercept_squared / norm) * scattering_per_curvature_);
-    std::uint32_t const near_beam = bits_of(crew::absolute(impact) <= rules_.impact_max);
-    std::uint32_t const open = wide_enough & ~any_pt;
-    return {any_pt, open & own_pt, open & ~own_pt & near_beam, steeper};
+        bits_of((top.u != bottom.u) & (norm >= intercept_squared * rules.min_diameter_squared));
+    std::uint32_t const open = wide_enough & ~kink.too_large_for_any_pt;
+    std::uint32_t const kinked = bits_of(kink.squared > kink.variance + scattering);
+    std::uint32_t const near_beam =
+        bits_of(crew::absolute(circle.signed_impact(frame.rz.r)) <= rules.impact_max);
+    return {kink.too_large_for_any_pt, open & kinked, open & ~kinked & near_beam, kink.steeper};
   }
-
- private:
-  TripletRules rules_;
-  float r_, var_r_, var_z_;
-  DubletShape bottom_;
-  float scattering_at_min_pt_, scattering_per_curvature_;
 };
 
 }  // namespace kodet::seeding

@@ -32,14 +32,37 @@ struct FoundList {
 
 /// Where a bottom's walk would leave the cursor, found without the walks before it.
 KODET_FUNCTION int cursor_left_by(BottomTest const& test, ShapeList const& tops, int cursor) {
-  float const slope = test.bottom().slope;
+  float const slope = test.bottom.slope;
   for (int top = first_not(cursor, tops.count, [&](int t) { return tops.slope(t) <= slope; });
        top-- > cursor;) {
-    Verdicts const verdicts = test.judge(tops, top, 1);
+    Verdicts const verdicts = test.judge(tops, top);
     if (verdicts.kinked() != 0) return verdicts.cursor_after(top, 1);
   }
   return cursor;
 }
+
+/// The beginnings of a vector of bottoms' walks. Most only pass tops that are kinked for any pt, and end.
+struct Leads {
+  int start[crew::vector_width];  ///< The cursor is at least here when each has passed those.
+  std::uint32_t open = 0;         ///< The bottoms whose walks go on.
+
+  KODET_FUNCTION Leads(TripletRules const& rules, MiddleFrame const& frame,
+                       Shape<crew::Floats> const& bottoms, ShapeList const& tops, int cursor) {
+    constexpr int width = crew::vector_width;
+    int passed[width] = {};
+    std::uint32_t passing = (1U << width) - 1;
+    for (int top = cursor; top < tops.count && passing != 0; ++top) {
+      Kink const kink(rules, frame, bottoms, tops.load<float>(top));
+      open |= passing & ~kink.too_large_for_any_pt;
+      passing &= kink.too_large_for_any_pt & ~kink.steeper;
+      crew::add_bits(passed, passing);
+    }
+    for (int i = 0, most = 0; i < width; ++i) {
+      most = kodet::max(most, passed[i]);
+      start[i] = cursor + most;
+    }
+  }
+};
 
 struct FindTriplets {
   GridData grid;
@@ -90,18 +113,24 @@ struct FindTriplets {
 
   KODET_FUNCTION void walk_in_turn(MiddleFrame const& frame, ShapeList const& bottoms, ShapeList const& tops,
                                    FoundList& found) const {
-    // The first tests of each bottom begin at an older cursor, so they need not wait for the walks just
-    // before.
-    int cursor = 0, old_cursor = 0, older_cursor = 0;
-    for (int bottom = 0; bottom < bottoms.count && older_cursor < tops.count && !found.is_hopeless();
-         ++bottom) {
-      BottomTest const test(rules, frame, bottoms.load<float>(bottom));
-      int const offset = found.count;
-      Walk const walk = walk_tops(test, bottom, frame.rz.r, tops, older_cursor, cursor, found);
-      if (walk.triplets > 0) found.groups[bottom] = {walk.last, offset, frame.z_vertex(test.bottom())};
-      older_cursor = old_cursor;
-      old_cursor = cursor;
-      cursor = walk.cursor;
+    constexpr int width = crew::vector_width;
+    int cursor = 0, skipped = 0;
+    for (int first = 0; first < bottoms.count && skipped < tops.count && !found.is_hopeless();
+         first += width) {
+      // These tests begin at older cursors, so they need not wait for the walks just before.
+      Leads const leads(rules, frame, bottoms.load<crew::Floats>(first), tops, skipped);
+      skipped = leads.start[width - 1];
+      int const old_cursor = cursor;
+      std::uint32_t const present = (1U << kodet::min(width, bottoms.count - first)) - 1;
+      for (std::uint32_t open = leads.open & present; open != 0; open &= open - 1) {
+        int const start = leads.start[crew::lowest_bit(open)], bottom = first + crew::lowest_bit(open),
+                  offset = found.count;
+        BottomTest const test{rules, frame, bottoms.load<float>(bottom)};
+        Walk const walk =
+            walk_tops(test, bottom, tops, kodet::max(start, old_cursor), kodet::max(start, cursor), found);
+        if (walk.triplets > 0) found.groups[bottom] = {walk.last, offset, frame.z_vertex(test.bottom)};
+        cursor = walk.cursor;
+      }
     }
   }
 
@@ -112,15 +141,15 @@ struct FindTriplets {
     for (int first = 0; first < bottom_count && cursor < tops.count && !found.is_hopeless();
          first += crew::size) {
       int const bottom = first + crew::lane();
-      BottomTest const test(rules, frame,
-                            frame.shape(grid, bottoms[kodet::min(bottom, bottom_count - 1)], -1));
+      BottomTest const test{rules, frame,
+                            frame.shape(grid, bottoms[kodet::min(bottom, bottom_count - 1)], -1)};
       auto const cursors = crew::prefix_max(cursor, cursor_left_by(test, tops, cursor));
       cursor = cursors.all;
       int const start = bottom < bottom_count ? cursors.before : tops.count, found_before = found.count;
-      Walk const walk = walk_tops(test, bottom, frame.rz.r, tops, start, start, found);
+      Walk const walk = walk_tops(test, bottom, tops, start, start, found);
       if (found.count == found_before) continue;
       int const offset = crew::prefix_sum(found_before, walk.triplets).before;
-      if (walk.triplets > 0) found.groups[bottom] = {walk.last, offset, frame.z_vertex(test.bottom())};
+      if (walk.triplets > 0) found.groups[bottom] = {walk.last, offset, frame.z_vertex(test.bottom)};
     }
   }
 
@@ -131,8 +160,8 @@ struct FindTriplets {
   };
 
   /// Walks from the top `start`. The tests go a vector at a time from `next`, which may be earlier.
-  KODET_FUNCTION static Walk walk_tops(BottomTest const& test, int bottom, float middle_r,
-                                       ShapeList const& tops, int next, int start, FoundList& found) {
+  KODET_FUNCTION static Walk walk_tops(BottomTest const& test, int bottom, ShapeList const& tops, int next,
+                                       int start, FoundList& found) {
     constexpr int width = crew::vector_width;
     Walk walk{start};
     for (bool walking = next < tops.count; crew::any(walking);) {
@@ -140,7 +169,7 @@ struct FindTriplets {
       int const first = walking ? next : 0;
       auto const before = [&](int top) { return (1U << clamp<std::int64_t>(top - first, 0, width)) - 1; };
       std::uint32_t const present = !walking ? 0 : width == 1 ? 1 : before(tops.count) & ~before(start);
-      Verdicts const verdicts = test.judge(tops, first, present);
+      Verdicts const verdicts = test.judge(tops, first);
       std::uint32_t const ends = verdicts.kinked() & verdicts.steeper & present;
       std::uint32_t const reached = before_first(ends) & present;
       walk.cursor = kodet::max(walk.cursor, verdicts.cursor_after(first, reached));
@@ -150,10 +179,10 @@ struct FindTriplets {
         if (passed != 0) {
           int const top = width == 1 ? first : first + crew::lowest_bit(passed);
           int const slot = found.count + crew::count_before(votes);
-          Circle<float> const circle(test.bottom(), tops.load<float>(top));
+          Circle<float> const circle(test.bottom, tops.load<float>(top));
           if (slot < found.capacity)
-            found.entries[slot] = {bottom, top, circle.curvature(), std::fabs(circle.signed_impact(middle_r)),
-                                   walk.last};
+            found.entries[slot] = {bottom, top, circle.curvature(),
+                                   std::fabs(circle.signed_impact(test.frame.rz.r)), walk.last};
           walk.last = slot;
           ++walk.triplets;
         }
