@@ -31,7 +31,8 @@ class Seed(CommandTest):
         for backend in seed_backends():
             seeds, report = self.seed(POINTS, "--config", CUTS, "--backend", backend)
             self.assertEqual(
-                ",".join(seeds[0]), "bottom,middle,top,quality,z_vertex,pt,charge,eta,phi,d0,z0,format_version"
+                ",".join(seeds[0]),
+                "bottom,middle,top,quality,z_vertex,pt,charge,eta,phi,d0,z0,format_version",
             )
             self.assertTrue(all(math.isfinite(float(value)) for seed in seeds for value in seed.values()))
             ids = [point["particle_id"] for point in read_rows(POINTS)]
@@ -71,7 +72,9 @@ class Seed(CommandTest):
         self.assertEqual([(seed["bottom"], seed["middle"], seed["top"]) for seed in seeds], [("1", "2", "4")])
         self.assertIn("6 pixel hits among 8", report)
         self.assertIn("efficiency 50.0% (1 of 2", report)
-        self.assertIn("efficiency 100.0% (1 of 1", self.seed(hits, "--truth", truth, "--particles", particles)[1])
+        self.assertIn(
+            "efficiency 100.0% (1 of 1", self.seed(hits, "--truth", truth, "--particles", particles)[1]
+        )
 
     def test_an_empty_result_says_why(self):
         in_metres = HEADER + "0.032,0,0.01,0,0\n0.072,0,0.02,0,0\n0.112,0,0.03,0,0\n"
@@ -92,7 +95,9 @@ class Seed(CommandTest):
     def test_bad_cuts_are_refused_by_name(self):
         self.refuse("cuts.toml:2: minpt: unknown key; did you mean 'minPt'?", cuts="\nminpt = 500")
         self.refuse("useExtraCuts: ATLAS's extra cuts are not supported", cuts="useExtraCuts = true")
-        self.refuse("centralSeedConfirmationRange.nTop: unknown key", cuts="centralSeedConfirmationRange.nTop = 1")
+        self.refuse(
+            "centralSeedConfirmationRange.nTop: unknown key", cuts="centralSeedConfirmationRange.nTop = 1"
+        )
         self.refuse("maxSeedsPerSpM: expected a whole number", cuts="maxSeedsPerSpM = 1.5")
         self.refuse("cuts.toml: bFieldInZ: is 0", cuts="bFieldInZ = 0")
         self.refuse("format_version", cuts="format_version = 2")

@@ -37,7 +37,9 @@ class Reference(CommandTest):
                     self.assertIn(f"({found} particles", report)
                 for backend in others:
                     self.succeed(*arguments, "--backend", backend, "-o", again)
-                    self.assertTrue(seed_columns(again) == seed_columns(seeds), f"{backend} differs from {first}")
+                    self.assertTrue(
+                        seed_columns(again) == seed_columns(seeds), f"{backend} differs from {first}"
+                    )
 
 
 def seed_columns(path):

@@ -53,9 +53,8 @@ void launch(Exec const& exec, char const* label, int count, int on_chip_bytes, B
   }
 }
 
-/// Deals tasks to crews. A CPU thread starts on a stretch of its own, which stays in its cache from one
-/// launch to the next, and then helps the others. (Kokkos's dynamic schedule spins, which ruins a busy
-/// machine.)
+/// Deals tasks to crews. A CPU thread starts on a stretch of its own, which stays in its cache between
+/// launches, and then helps the others. Kokkos's dynamic schedule spins, which ruins a busy machine.
 class Dealer {
  public:
   /// Calls visit(task) for this crew's share of the tasks. A dealer must start as zeros.

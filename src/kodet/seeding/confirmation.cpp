@@ -3,7 +3,7 @@
 
 // Each middle point's choice depends on those before it. All choose at once, against the earlier middles'
 // choices of the round before, until a round changes nothing. That is the sequential result: by induction,
-// the first n middles are right after n rounds. Real events need about five.
+// the first n middles are right after n rounds. Real events need about four.
 namespace kodet::seeding {
 namespace {
 

@@ -28,8 +28,7 @@ struct Choice {
 template <class Exec>
 class Confirmation {
  public:
-  /// Appends the seeds among `triplets` to `seeds`. A grid's ranges must come in order, from its first
-  /// middle.
+  /// Appends the seeds among `triplets` to `seeds`. A grid's ranges must come in order, from 0.
   void select(Exec const& exec, Grid<Exec> const& grid, Triplets<Exec> const& triplets,
               SeedList<Exec>& seeds);
 

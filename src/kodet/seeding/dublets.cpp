@@ -63,8 +63,7 @@ class Neighbourhood {
   int event_, first_z_, z_count_, first_phi_, phi_count_;
 };
 
-/// Whether the lines from the middle point through the points at `r` and `z` lead back to the collision
-/// region.
+/// Which of the points from `r` and `z` on line up with the middle point and the collision region.
 KODET_FUNCTION std::uint32_t point_at_collisions(DubletRules const& rules, PointRZ middle, float const* r,
                                                  float const* z) {
   using crew::Floats;

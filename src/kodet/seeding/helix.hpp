@@ -26,8 +26,7 @@ KODET_FUNCTION TrackParameters fit_helix(SpacePoint const& bottom, SpacePoint co
   double const a_squared = ax * ax + ay * ay, b_squared = bx * bx + by * by;
   double const sides = std::sqrt(a_squared * b_squared * (square(bx - ax) + square(by - ay)));
   double const turning = 2 * (ax * by - ay * bx) / sides;  // 1 / radius, positive if anticlockwise
-  // The direction at the bottom point. Nothing here divides by the curvature, so straight lines are no
-  // trouble.
+  // The direction at the bottom point, in a form that holds for straight lines too.
   double const tx = (ax * b_squared - bx * a_squared) / sides, ty = (ay * b_squared - by * a_squared) / sides;
 
   // The length of the arc from the bottom to the point of the circle nearest to (dx, dy) from it.

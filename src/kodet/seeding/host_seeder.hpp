@@ -23,8 +23,7 @@ class HostSeeder {
   /// `stage_bytes` is as for Seeder. Throws InputError if the cuts are not valid.
   HostSeeder(Backend backend, Cuts const& cuts, std::optional<std::size_t> stage_bytes = {});
 
-  /// For many events, `event_starts` holds the index of each one's first point, and then the number of
-  /// points.
+  /// For many events, `event_starts` holds each one's first index, and then the number of points.
   FoundSeeds find(std::span<SpacePoint const> points, std::span<std::uint32_t const> event_starts = {}) {
     FoundSeeds found;
     find_(points, event_starts, found);
