@@ -60,7 +60,7 @@ class Dealer {
   /// Calls visit(task) for this crew's share of the tasks. A dealer must start as zeros.
   template <class Visit>
   KODET_FUNCTION void deal(int crew, int crews, int tasks, Visit const& visit) {
-    constexpr int run = size == 1 ? 32 : 1;
+    int const run = size == 1 ? clamp(tasks / crews / 32, 1, 32) : 1;
     int const stretches = size == 1 ? kodet::min(crews, +max_stretches) : 1;
     for (int turn = 0; turn < stretches; ++turn) {
       std::int64_t const stretch = (crew + turn) % stretches;
@@ -68,7 +68,7 @@ class Dealer {
                  end = static_cast<int>(tasks * (stretch + 1) / stretches);
       while (true) {
         int const first =
-            begin + broadcast(lane() == 0 ? Kokkos::atomic_fetch_add(dealt_[stretch], +run) : 0, 0);
+            begin + broadcast(lane() == 0 ? Kokkos::atomic_fetch_add(dealt_[stretch], run) : 0, 0);
         if (first >= end) break;
         for (int task = first; task < kodet::min(first + run, end); ++task) visit(task);
       }

@@ -34,14 +34,7 @@ bool Seeder<Exec>::try_range(Exec const& exec, MiddleRange range, DubletCounts& 
     counts = count_dublets(exec, dublets_.counts(bottom_side), dublets_.counts(top_side));
     bytes = std::max(bytes, triplets_.find(exec, grid_, dublets_, limit));
   }
-
-  // Aim the next run well below the limit, as density varies. A short last run says little about that.
-  constexpr double aim = 0.7, most_growth = 32;
-  double const scale = aim * static_cast<double>(stage_bytes_) / static_cast<double>(bytes + 1);
-  if (scale < 1 || range.count == run_length_) {
-    run_length_ =
-        static_cast<int>(std::clamp<double>(range.count * std::min(scale, most_growth), 1, max_points));
-  }
+  plan_next_run(range.count, bytes);
   if (bytes > limit) return false;
 
   merge_counts(total, counts);
@@ -52,6 +45,19 @@ bool Seeder<Exec>::try_range(Exec const& exec, MiddleRange range, DubletCounts& 
     select_seeds(exec, grid_, triplets_, seeds_);
   }
   return true;
+}
+
+template <class Exec>
+void Seeder<Exec>::plan_next_run(int middles, std::size_t bytes) {
+  // Density varies from run to run and one that overflows is wasted, so the densest is forgotten only slowly.
+  constexpr double aim = 0.8, memory = 0.97, most_growth = 32;
+  double const density = static_cast<double>(bytes + 1) / middles;
+  // The mostly unfilled blocks of a short last run would make it look dense.
+  if (middles < run_length_ && bytes <= stage_bytes_) return;
+  bytes_per_middle_ = std::max(density, memory * bytes_per_middle_);
+  double const length =
+      std::min(aim * static_cast<double>(stage_bytes_) / bytes_per_middle_, most_growth * middles);
+  run_length_ = static_cast<int>(std::clamp<double>(length, 1, max_points));
 }
 
 #define KODET_INSTANTIATE_SEEDER(Exec) template class Seeder<Exec>;

@@ -30,9 +30,11 @@ class Seeder {
 
  private:
   bool try_range(Exec const& exec, MiddleRange range, DubletCounts& total);
+  void plan_next_run(int middles, std::size_t bytes);
 
   std::size_t stage_bytes_;
   int run_length_ = is_gpu<Exec> ? 1 << 20 : 2048;
+  double bytes_per_middle_ = 0;
   Grid<Exec> grid_;
   Dublets<Exec> dublets_;
   Triplets<Exec> triplets_;
