@@ -7,6 +7,7 @@
 #include <kodet/cli/map.hpp>
 #include <kodet/cli/progress.hpp>
 #include <kodet/cli/simulate.hpp>
+#include <kodet/cli/seed.hpp>
 #include <kodet/core/error.hpp>
 #include <kodet/core/version.hpp>
 
@@ -30,6 +31,7 @@ int main(int argc, char** argv) {
   kodet::cli::add_simulate(app);
   kodet::cli::add_fit(app);
   kodet::cli::add_map(app);
+  kodet::cli::add_seed_command(app);
 
   try {
     app.parse(argc, argv);

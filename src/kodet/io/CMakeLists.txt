@@ -6,3 +6,5 @@ kodet_add_module(io USES backends
   HOST column_writer.cpp file.cpp hdf5.cpp records.cpp table.cpp toml.cpp
   LIBRARIES HDF5::HDF5 ZLIB::ZLIB tomlplusplus::tomlplusplus)
 add_subdirectory(optics)
+
+add_subdirectory(seeding)
