@@ -5,3 +5,6 @@ find_package(tomlplusplus REQUIRED)
 kodet_add_module(io USES backends
   HOST file.cpp hdf5.cpp table.cpp toml.cpp
   LIBRARIES HDF5::HDF5 ZLIB::ZLIB tomlplusplus::tomlplusplus)
+
+find_package(PNG REQUIRED)
+kodet_add_sources(kodet_io HOST png.cpp LIBRARIES PNG::PNG)
