@@ -23,3 +23,4 @@ endfunction()
 
 add_subdirectory(backends)
 add_subdirectory(io)
+add_subdirectory(tomo)

@@ -1,4 +1,5 @@
 add_subdirectory(core)
 add_subdirectory(backends)
+add_subdirectory(tomo)
 add_subdirectory(io)
 add_subdirectory(cli)

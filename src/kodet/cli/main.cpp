@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include <kodet/cli/progress.hpp>
+#include <kodet/cli/reconstruct.hpp>
 #include <kodet/core/error.hpp>
 #include <kodet/core/version.hpp>
 
@@ -22,6 +23,7 @@ int main(int argc, char** argv) {
   CLI::App app("Detector physics on CUDA and OpenMP. Units are mm, ns, nm and rad.", "kodet");
   app.set_version_flag("--version", "kodet " + kodet::version());
   app.require_subcommand(0, 1);
+  kodet::cli::add_reconstruct(app);
 
   try {
     app.parse(argc, argv);

@@ -8,3 +8,5 @@ kodet_add_module(io USES backends
 
 find_package(PNG REQUIRED)
 kodet_add_sources(kodet_io HOST png.cpp LIBRARIES PNG::PNG)
+
+add_subdirectory(tomo)

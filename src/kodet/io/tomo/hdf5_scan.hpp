@@ -1,0 +1,18 @@
+#pragma once
+
+#include <kodet/io/tomo/scan.hpp>
+
+namespace kodet::tomo {
+
+/// The projections' angles as a file has them.
+struct StoredAngles {
+  std::string place;
+  std::vector<double> values;
+  std::optional<AngleUnit> unit;
+};
+
+/// Sets the frames of `scan` from a Data Exchange file, or a NeXus file with an image key. Returns the
+/// file's angles, unless it has none or `source` replaces them from outside it.
+std::optional<StoredAngles> open_hdf5_scan(ScanSource const& source, Scan& scan);
+
+}  // namespace kodet::tomo

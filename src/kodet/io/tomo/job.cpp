@@ -1,0 +1,305 @@
+#include <fstream>
+#include <future>
+
+#include <unistd.h>
+
+#include <kodet/core/error.hpp>
+#include <kodet/core/math.hpp>
+#include <kodet/io/tomo/chunk_reader.hpp>
+#include <kodet/io/tomo/job.hpp>
+#include <kodet/io/tomo/volume.hpp>
+#include <kodet/tomo/angles.hpp>
+#include <kodet/tomo/center.hpp>
+
+namespace kodet::tomo {
+namespace {
+
+/// Half of the machine's memory, or of the container's.
+std::size_t default_memory_bytes() {
+  std::size_t bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  if (std::size_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) bytes = min(bytes, limit);
+  return bytes / 2;
+}
+
+class Run {
+ public:
+  Run(Backend backend, Job const& job, JobObserver const& observer)
+      : job_(job),
+        observer_(observer),
+        scan_(open_scan(job.source)),
+        name_(job.source.projections.front().string()),
+        binning_(job.preparation.binning),
+        processor_(at_place(name_, [&] { return ChunkProcessor::create(backend, scan_.shape(), job.preparation); })),
+        reader_(scan_, job.preparation),
+        rows_(choose_rows()) {}
+
+  JobSummary run() {
+    if (job_.preparation.interpolate_flats && scan_.flat_series.size() < 2) {
+      throw InputError(name_, ": interpolation needs two or more flat series, but there are ", scan_.flat_series.size());
+    }
+    std::vector<Path> inputs = scan_.files();
+    inputs.insert(inputs.end(), job_.other_inputs.begin(), job_.other_inputs.end());
+    // A name that cannot be written should be refused before any work.
+    OutputFile{job_.output, inputs};
+
+    std::vector<double> centers = job_.sweep;
+    if (centers.empty() && job_.center) centers = {*job_.center};
+    plan_chunks(centers);
+    CenterEstimate estimate;
+    if (centers.empty()) {
+      estimate = estimate_center();
+      centers = {estimate.center};
+    }
+    Geometry const geometry = checked_geometry(centers.front());
+    VolumeInfo const info = describe(geometry, centers.front(), estimate.doubt.empty());
+    writers_.push_back(VolumeWriter::create(job_.output, info, inputs));
+    if (!job_.preview.empty()) writers_.push_back(VolumeWriter::create(job_.preview, info, inputs));
+    slice_values_ = static_cast<std::size_t>(info.height) * info.width;
+
+    int const chunks = job_.sweep.empty() ? write_volume(geometry) : write_sweep();
+    check_flats();
+    for (auto const& writer : writers_) writer->commit();
+    for (std::string const& note : scan_.notes) observer_.note(note);
+    if (!estimate.doubt.empty()) {
+      observer_.note(text(name_, ": unsure of the centre, ", estimate.center, ": ", estimate.doubt, "; check it with --sweep"));
+    }
+    if (!job_.half_acquisition && std::abs(2 * geometry.center / geometry.columns - 1) > 0.5 && covers_full_turn(geometry.angles)) {
+      observer_.note(name_ + ": is a full turn with the axis near one side; --half-acquisition gives the whole field of view");
+    }
+    return {info.slices, info.height, info.width, chunks, centers.front(), estimate.doubt.empty()};
+  }
+
+ private:
+  int detector_rows() const { return scan_.projections->layout().rows; }
+  int slice_count() const { return rows_.count() / binning_; }
+
+  RowRange choose_rows() const {
+    RowRange const rows = job_.rows.value_or(RowRange{0, detector_rows()});
+    if (rows.first < 0 || rows.end > detector_rows() || rows.first >= rows.end) {
+      throw InputError(name_, ": the rows ", rows.first, ":", rows.end, " are not among its rows 0:", detector_rows());
+    }
+    int const slices = rows.count() / binning_;
+    if (slices == 0) throw InputError(name_, ": a binning of ", binning_, " needs that many rows, not ", rows.count());
+    bool const middle_only = !job_.sweep.empty() || volume_format(job_.output) == VolumeFormat::png;
+    int const first = rows.first + (middle_only ? slices / 2 * binning_ : 0);
+    return {first, first + (middle_only ? 1 : slices) * binning_};
+  }
+
+  /// In binned pixels.
+  Geometry geometry_at(double center) const {
+    Geometry geometry = {scan_.angles, scan_.shape().columns / binning_, (center + 0.5) / binning_ - 0.5,
+                         job_.shifts,  job_.half_acquisition,            job_.region};
+    for (double& shift : geometry.shifts) shift /= binning_;
+    return geometry;
+  }
+
+  Geometry checked_geometry(double center) const {
+    Geometry geometry = geometry_at(center);
+    at_place(binning_ == 1 ? name_ : name_ + ", binned", [&] { validate(geometry); });
+    return geometry;
+  }
+
+  /// The geometry, among those that the job may come to, that needs the most memory.
+  Geometry largest_geometry(std::vector<double> const& centers) const {
+    if (centers.empty()) {
+      Geometry geometry = geometry_at(0);
+      double largest_shift = 0;
+      for (double const shift : geometry.shifts) largest_shift = max(largest_shift, std::abs(shift));
+      double const middle = (geometry.columns - 1) / 2.0;
+      double const center = job_.half_acquisition ? min(1.5 + largest_shift, middle) : middle;
+      return checked_geometry((center + 0.5) * binning_ - 0.5);
+    }
+    Geometry largest = checked_geometry(centers.front());
+    for (double const center : centers) {
+      Geometry const geometry = checked_geometry(center);
+      if (slice_size(geometry) > slice_size(largest)) largest = geometry;
+    }
+    return largest;
+  }
+
+  void plan_chunks(std::vector<double> const& centers) {
+    Geometry const geometry = largest_geometry(centers);
+    Region const region = output_region(geometry);
+    std::size_t const cap = job_.memory_bytes.value_or(default_memory_bytes());
+    std::size_t const device_cap = processor_->free_bytes() / 10 * 9;
+    // Wide margins are read and prepared with every chunk, so they call for larger chunks.
+    int const wanted = max(32, divide_up(margin_rows(job_.preparation) / binning_, 8) * 8);
+    int const available = centers.empty() ? max(slice_count(), min(band_slices, detector_rows() / binning_)) : slice_count();
+    for (chunk_slices_ = min(wanted, available);; chunk_slices_ = chunk_slices_ > 8 ? (chunk_slices_ - 1) / 8 * 8 : chunk_slices_ - 1) {
+      std::size_t const workspace =
+          processor_->workspace_bytes(geometry, job_.algorithm, reader_.rows_for(chunk_slices_), chunk_slices_);
+      std::size_t const output = sizeof(float) * chunk_slices_ * region.width * region.height;
+      // The centre is found from a copy of one chunk's sinograms, and three more.
+      std::size_t const search = centers.empty() ? sizeof(float) * (min(chunk_slices_, band_slices) + 3) * geometry.angles.size() * geometry.columns : 0;
+      std::size_t const total = workspace + reader_.buffer_bytes(chunk_slices_) + max(2 * output, search);
+      if (total <= cap && workspace <= device_cap) {
+        int const passes = reader_.reserve(chunk_slices_, rows_, cap - total);
+        if (passes > 2) {
+          observer_.note(text(name_, ": each frame must be unpacked ", passes, " times; a higher --memory would be quicker"));
+        }
+        return;
+      }
+      if (chunk_slices_ > 1) continue;
+      bool const on_host = total > cap;
+      throw InputError(name_, ": one slice needs ", ((on_host ? total : workspace) >> 20) + 1, " MiB, but ",
+                       on_host ? "the memory cap is " : "the GPU can spare ", (on_host ? cap : device_cap) >> 20, " MiB");
+    }
+  }
+
+  /// Appends the mean sinogram of some slices about `row`; it has less noise, and the same symmetry.
+  void add_band(int row, std::vector<float>& sinograms) {
+    int const slices = min(min(band_slices, chunk_slices_), detector_rows() / binning_);
+    int const rows = slices * binning_;
+    processor_->prepare(reader_.read(clamp(row - rows / 2, 0, detector_rows() - rows), slices));
+    std::vector<float> const band = processor_->sinograms();
+    std::size_t const size = band.size() / slices;
+    std::size_t const start = sinograms.size();
+    sinograms.resize(start + size);
+    for (int slice = 0; slice < slices; ++slice) {
+      for (std::size_t i = 0; i < size; ++i) sinograms[start + i] += band[slice * size + i] / slices;
+    }
+    observer_.progress(0);
+  }
+
+  CenterEstimate estimate_center() {
+    Geometry const geometry = geometry_at(0);
+    std::vector<float> sinograms;
+    add_band(rows_.first + rows_.count() / 2, sinograms);
+    CenterEstimate estimate = find_center(geometry, sinograms);
+    if (!estimate.doubt.empty() && detector_rows() > band_slices * binning_) {
+      // Those rows may have missed the sample.
+      for (int const quarter : {1, 3}) add_band(detector_rows() * quarter / 4, sinograms);
+      estimate = find_center(geometry, sinograms);
+    }
+    estimate.center = (estimate.center + 0.5) * binning_ - 0.5;
+    return estimate;
+  }
+
+  VolumeInfo describe(Geometry const& geometry, double center, bool sure) const {
+    Region const region = output_region(geometry);
+    Algorithm const& algorithm = job_.algorithm;
+    Preparation const& preparation = job_.preparation;
+    VolumeInfo info = {.slices = job_.sweep.empty() ? slice_count() : static_cast<int>(job_.sweep.size()),
+                       .height = region.height,
+                       .width = region.width,
+                       .centers = job_.sweep};
+    auto const set = [&](char const* name, double value) { info.settings.emplace_back(name, value); };
+    info.settings = {{"units", "attenuation per pixel"}, {"method", to_string(algorithm.method)}};
+    if (is_iterative(algorithm.method)) {
+      set("iterations", iteration_count(algorithm));
+    } else {
+      info.settings.emplace_back("filter", to_string(algorithm.filter));
+    }
+    if (job_.sweep.empty()) {
+      set("center", center);
+      info.settings.emplace_back("center_source", job_.center ? "given" : sure ? "found" : "unsure");
+    }
+    set("first_row", rows_.first);
+    set("region_x", region.x);
+    set("region_y", region.y);
+    set("binning", binning_);
+    set("half_acquisition", job_.half_acquisition ? 1 : 0);
+    set("interpolate_flats", preparation.interpolate_flats ? 1 : 0);
+    set("zinger_threshold", preparation.zinger_threshold);
+    set("ring_width", preparation.ring_width);
+    set("paganin_length", preparation.paganin_length);
+    if (job_.pixel_size_mm) info.voxel_size_mm = *job_.pixel_size_mm * binning_;
+    return info;
+  }
+
+  void append(std::span<float const> slices) const {
+    for (auto const& writer : writers_) writer->append(slices);
+  }
+
+  int write_volume(Geometry const& geometry) {
+    int const chunks = divide_up(slice_count(), chunk_slices_);
+    auto const start_reading = [&](int chunk) {
+      int const first = chunk * chunk_slices_;
+      return std::async(std::launch::async, &ChunkReader::read, &reader_, rows_.first + first * binning_,
+                        min(chunk_slices_, slice_count() - first));
+    };
+    std::unique_ptr<float[]> buffers[2];
+    // If anything throws, these wait for their threads before the buffers go.
+    std::future<void> writing;
+    std::future<Chunk> reading = start_reading(0);
+    processor_->plan(geometry, job_.algorithm);
+    for (int i = 0; i < chunks; ++i) {
+      Chunk const chunk = reading.get();
+      if (i + 1 < chunks) reading = start_reading(i + 1);
+      auto& buffer = buffers[i % 2];
+      if (!buffer) buffer = std::make_unique_for_overwrite<float[]>(chunk.slices * slice_values_);
+      std::span<float> const slices(buffer.get(), chunk.slices * slice_values_);
+      lit_pixels_ += processor_->prepare(chunk);
+      processor_->reconstruct(slices);
+      if (writing.valid()) writing.get();
+      writing = std::async(std::launch::async, &Run::append, this, slices);
+      observer_.progress((i + 0.5) / chunks);
+    }
+    writing.get();
+    observer_.progress(1);
+    return chunks;
+  }
+
+  int write_sweep() {
+    lit_pixels_ = processor_->prepare(reader_.read(rows_.first, 1));
+    Geometry const first = geometry_at(job_.sweep.front());
+    std::vector<float> output(slice_values_);
+    for (std::size_t i = 0; i < job_.sweep.size(); ++i) {
+      Geometry const geometry = geometry_at(job_.sweep[i]);
+      processor_->plan(geometry, job_.algorithm);
+      Region const made = output_region(geometry);
+      std::vector<float> slice(static_cast<std::size_t>(made.width) * made.height);
+      processor_->reconstruct(slice);
+      // In half-acquisition the slice's size follows the centre, so each is placed in the middle of the first.
+      Region const wanted = output_region(first);
+      int const margin = (made.width - wanted.width) / 2;
+      for (int y = 0; y < wanted.height; ++y) {
+        for (int x = 0; x < wanted.width; ++x) {
+          bool const inside = min(x, y) + margin >= 0 && x + margin < made.width && y + margin < made.height;
+          output[std::int64_t{y} * wanted.width + x] = inside ? slice[std::int64_t{y + margin} * made.width + x + margin] : 0;
+        }
+      }
+      append(output);
+      observer_.progress((i + 1.0) / job_.sweep.size());
+    }
+    return 1;
+  }
+
+  void check_flats() {
+    std::int64_t const blind = std::int64_t{rows_.count()} * scan_.shape().columns - lit_pixels_;
+    if (lit_pixels_ == 0) {
+      throw InputError(name_, ": the flat is nowhere above the dark in rows ", rows_.first, ":", rows_.end);
+    }
+    if (blind > 0) scan_.notes.push_back(text(name_, ": the flat is not above the dark in ", blind, " pixels, which were filled in"));
+  }
+
+  static constexpr int band_slices = 8;
+
+  Job const& job_;
+  JobObserver const& observer_;
+  Scan scan_;
+  std::string name_;
+  int binning_;
+  std::unique_ptr<ChunkProcessor> processor_;
+  ChunkReader reader_;
+  RowRange rows_;
+  int chunk_slices_ = 0;
+  std::size_t slice_values_ = 0;
+  std::int64_t lit_pixels_ = 0;
+  std::vector<std::unique_ptr<VolumeWriter>> writers_;
+};
+
+}  // namespace
+
+JobSummary run_job(Backend backend, Job const& job, JobObserver const& observer) {
+  validate(job.algorithm);
+  validate(job.preparation);
+  bool const picture = volume_format(job.output) == VolumeFormat::png;
+  if (picture && !job.sweep.empty()) throw InputError(job.output.string(), ": a sweep needs an output that holds many slices");
+  if (!job.preview.empty() && volume_format(job.preview) != VolumeFormat::png) {
+    throw InputError(job.preview.string(), ": a preview ends in .png");
+  }
+  return Run(backend, job, observer).run();
+}
+
+}  // namespace kodet::tomo

@@ -1,0 +1,144 @@
+#include <kodet/tomo/backproject_kernels.hpp>
+
+namespace kodet::tomo {
+namespace {
+
+using detail::SortedRow;
+using detail::SortedRows;
+
+template <class Exec>
+using GroupShape = detail::TileShape<is_gpu<Exec>, 8, is_gpu<Exec> ? 4 : 16>;
+template <class Exec>
+using SingleShape = detail::TileShape<is_gpu<Exec>, 1, 16, 16, 16, 4>;
+
+/// Up to this many slices are quicker one by one than as a group.
+template <class Exec>
+constexpr int most_singles = is_gpu<Exec> ? 3 : 1;
+
+/// The slices of one launch: enough to fill the device, and no more, since the table grows with them.
+template <class Exec>
+int batch_slices(Sampling const& sampling) {
+  return is_gpu<Exec> || sampling.columns <= 1024 ? 32 : 8;
+}
+
+template <class Exec>
+SortedRows<Exec> sort_rows(Exec const& exec, Sampling const& sampling, int stage) {
+  SortedRows<Exec> sorted;
+  std::vector<SortedRow> rows;
+  for (int sector = 0; sector < 4; ++sector) {
+    for (std::size_t i = 0; i < sampling.directions.size(); ++i) {
+      auto [dx, dy, origin] = sampling.directions[i];
+      bool const mirrored = dx < 0;
+      if (mirrored) std::tie(dx, dy, origin) = std::tuple(-dx, -dy, sampling.columns - 1 - origin);
+      if (detail::sector_of(dx, dy) != sector) continue;
+      rows.push_back({static_cast<float>(dx), static_cast<float>(dy), static_cast<float>(origin),
+                      static_cast<int>(2 * i + (mirrored ? 1 : 0))});
+    }
+    sorted.sector_ends[sector] = divide_up<int>(rows.size(), stage);
+    rows.resize(sorted.sector_ends[sector] * stage, {0, 0, 0, -1});
+  }
+  // Windows beyond the last row's end read this one's margin.
+  rows.push_back({0, 0, 0, -1});
+  sorted.rows = upload(exec, "kodet::tomo::sorted_rows", rows);
+  return sorted;
+}
+
+template <class Shape, class Exec>
+void launch(Exec const& exec, SortedRows<Exec> const& sorted, Array<float, Exec>& buffer,
+            Stack<float const, Exec> const& sinograms, Stack<float, Exec> const& slices) {
+  int const groups = divide_up(slices.extent_int(0), Shape::slices);
+  auto const table = reserve_stack<float>(exec, buffer, "kodet::tomo::table", groups, sorted.rows.size(),
+                                          Shape::pitch(sinograms.extent_int(2)) * Shape::stride);
+  for_each_pixel(exec, "kodet::tomo::fill_table", groups, table.extent(1), table.extent(2) / Shape::run,
+                 detail::FillTable<Shape>{sinograms, sorted.rows.data(), table});
+  if (std::getenv("KODET_FILL_ONLY")) return;
+
+  using Schedule = Kokkos::Schedule<std::conditional_t<is_gpu<Exec>, Kokkos::Static, Kokkos::Dynamic>>;
+  using Policy = Kokkos::TeamPolicy<Exec, Schedule, typename Shape::Bounds>;
+  using Kernel = detail::BackprojectTiles<Shape, typename Policy::member_type>;
+  auto const& ends = sorted.sector_ends;
+  Kernel const kernel = {table,
+                         sorted.rows.data(),
+                         {ends[0], ends[1], ends[2], ends[3]},
+                         divide_up(slices.extent_int(2), Shape::width),
+                         divide_up(slices.extent_int(1), Shape::height),
+                         slices};
+  Policy policy(exec, groups * kernel.tiles_x * kernel.tiles_y, Shape::threads);
+  policy.set_scratch_size(Shape::scratch_level, Kokkos::PerTeam(scratch_bytes(Kernel::scratch_size)));
+  policy.set_chunk_size(1);
+  Kokkos::parallel_for("kodet::tomo::backproject", policy, kernel);
+}
+
+int variant() { char const* v = std::getenv("KODET_VARIANT"); return v ? std::atoi(v) : 0; }
+template <class Exec, class F> void with_group(F const& f) {
+  using detail::TileShape;
+  if constexpr (is_gpu<Exec>) {
+    switch (variant()) {
+      case 1: return f(TileShape<true, 8, 4, 16, 16, 2, 1>());
+      case 2: return f(TileShape<true, 8, 4, 16, 8, 3, 4>());
+      case 3: return f(TileShape<true, 4, 8, 16, 16, 3, 4>());
+      case 4: return f(TileShape<true, 8, 4, 16, 12, 2, 4>());
+      case 5: return f(TileShape<true, 8, 4, 16, 16, 2, 2>());
+    }
+  }
+  f(GroupShape<Exec>());
+}
+template <class Exec, class F> void with_single(F const& f) {
+  using detail::TileShape;
+  if constexpr (is_gpu<Exec>) {
+    switch (variant()) {
+      case 1: return f(TileShape<true, 1, 32, 16, 16, 4, 8>());
+      case 2: return f(TileShape<true, 1, 16, 16, 8, 8, 16>());
+    }
+  }
+  f(SingleShape<Exec>());
+}
+
+}  // namespace
+
+template <class Exec>
+Backprojector<Exec>::Backprojector(Exec const& exec, Sampling const& sampling) : sampling_(sampling) {
+  with_group<Exec>([&](auto shape) { rows_for_groups_ = sort_rows(exec, sampling, shape.angles); });
+  with_single<Exec>([&](auto shape) { rows_for_singles_ = sort_rows(exec, sampling, shape.angles); });
+}
+
+template <class Exec>
+void Backprojector<Exec>::apply(Exec const& exec, Stack<float const, Exec> const& sinograms,
+                                Stack<float, Exec> const& slices) {
+  ProfiledRegion const profiled("kodet::tomo::Backprojector");
+  int const total = sinograms.extent_int(0);
+  require_shape(sinograms, "sinograms", total, sampling_.directions.size(), sampling_.columns);
+  require_shape(slices, "slices", total, sampling_.region.height, sampling_.region.width);
+
+  int const rest = total % GroupShape<Exec>::slices;
+  int const singles = rest <= most_singles<Exec> ? rest : 0;
+  int const grouped = total - singles;
+  int const batch = batch_slices<Exec>(sampling_);
+  for (int first = 0; first < grouped; first += batch) {
+    int const count = min(batch, grouped - first);
+    with_group<Exec>([&](auto shape) {
+    launch<decltype(shape)>(exec, rows_for_groups_, table_, images_of(sinograms, first, count),
+                             images_of(slices, first, count)); });
+  }
+  if (singles > 0) {
+    with_single<Exec>([&](auto shape) {
+    launch<decltype(shape)>(exec, rows_for_singles_, table_, images_of(sinograms, grouped, singles),
+                              images_of(slices, grouped, singles)); });
+  }
+}
+
+template <class Exec>
+std::size_t Backprojector<Exec>::workspace_bytes(Sampling const& sampling, int slices) {
+  using Shape = GroupShape<Exec>;
+  std::size_t const floats_per_bin =
+      slices <= most_singles<Exec>
+          ? slices * SingleShape<Exec>::stride
+          : divide_up(min(slices, batch_slices<Exec>(sampling)), Shape::slices) * Shape::stride;
+  std::size_t const rows = sampling.directions.size() + 4 * SingleShape<Exec>::angles;
+  return rows * Shape::pitch(sampling.columns) * floats_per_bin * sizeof(float);
+}
+
+#define KODET_INSTANTIATE(Exec) template class Backprojector<Exec>;
+KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
+
+}  // namespace kodet::tomo

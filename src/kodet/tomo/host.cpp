@@ -1,0 +1,55 @@
+#include <kodet/tomo/backproject.hpp>
+#include <kodet/tomo/host.hpp>
+#include <kodet/tomo/project.hpp>
+#include <kodet/tomo/reconstruct.hpp>
+#include <kodet/tomo/staging.hpp>
+
+namespace kodet::tomo {
+namespace {
+
+struct ImageShape {
+  std::size_t rows;
+  std::size_t columns;
+};
+
+ImageShape sinogram_shape(Geometry const& geometry) {
+  return {geometry.angles.size(), static_cast<std::size_t>(geometry.columns)};
+}
+
+ImageShape slice_shape(Geometry const& geometry) {
+  Region const region = output_region(geometry);
+  return {static_cast<std::size_t>(region.height), static_cast<std::size_t>(region.width)};
+}
+
+template <template <class> class Operator, class... Arguments>
+std::vector<float> run(Backend backend, std::span<float const> input, ImageShape from, ImageShape to,
+                       Arguments const&... arguments) {
+  return with_backend(backend, [&]<class Exec>(Exec const& exec) {
+    Operator<Exec> operation(exec, arguments...);
+    Array<float, Exec> input_buffer;
+    Array<float, Exec> output_buffer;
+    auto const staged = detail::copy_in(exec, input, from.rows, from.columns, input_buffer);
+    std::vector<float> output(staged.extent(0) * to.rows * to.columns);
+    auto const result = detail::stand_in<float>(exec, output, to.rows, to.columns, output_buffer);
+    operation.apply(exec, staged, result);
+    detail::copy_out(exec, result, output);
+    return output;
+  });
+}
+
+}  // namespace
+
+std::vector<float> reconstruct(Backend backend, Geometry const& geometry, std::span<float const> sinograms,
+                               Algorithm const& algorithm) {
+  return run<Reconstructor>(backend, sinograms, sinogram_shape(geometry), slice_shape(geometry), geometry, algorithm);
+}
+
+std::vector<float> project(Backend backend, Geometry const& geometry, std::span<float const> slices) {
+  return run<Projector>(backend, slices, slice_shape(geometry), sinogram_shape(geometry), geometry);
+}
+
+std::vector<float> backproject(Backend backend, Geometry const& geometry, std::span<float const> sinograms) {
+  return run<Backprojector>(backend, sinograms, sinogram_shape(geometry), slice_shape(geometry), geometry);
+}
+
+}  // namespace kodet::tomo
