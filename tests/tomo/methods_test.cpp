@@ -120,9 +120,10 @@ TEST_P(Methods, FastIsCloseToExactOverTheWholeSlice) {
 
 TEST_P(Methods, IterationsConvergeOnAPhantom) {
   Geometry const geometry = {even_angles(97), 64, 32.2};
-  for (auto const& [method, few] : {std::pair{Method::sirt, 10}, {Method::cgls, 2}}) {
+  // On so small a slice, CGLS soon goes on to fit the steps that square pixels make of round edges.
+  for (auto const& [method, few, enough] : {std::tuple{Method::sirt, 10, 200}, {Method::cgls, 2, 8}}) {
     EXPECT_GT(phantom_error(GetParam(), geometry, 29, {.method = method, .iterations = few}), 0.08);
-    EXPECT_LT(phantom_error(GetParam(), geometry, 29, {.method = method}), 0.05) << to_string(method);
+    EXPECT_LT(phantom_error(GetParam(), geometry, 29, {.method = method, .iterations = enough}), 0.05) << to_string(method);
     std::vector<float> const nothing(97 * 64);
     EXPECT_THAT(reconstruct(GetParam(), geometry, nothing, {.method = method, .iterations = 2}), testing::Each(0));
   }

@@ -9,7 +9,7 @@ using detail::SortedRows;
 template <class Exec>
 using GroupShape = detail::TileShape<is_gpu<Exec>, 8, is_gpu<Exec> ? 4 : 16>;
 template <class Exec>
-using SingleShape = detail::TileShape<is_gpu<Exec>, 1, 16, 16, 16, 4>;
+using SingleShape = detail::TileShape<is_gpu<Exec>, 1, 32, 16, 16, 4, 8>;
 
 /// Up to this many slices are quicker one by one than as a group.
 template <class Exec>
@@ -49,7 +49,7 @@ void launch(Exec const& exec, SortedRows<Exec> const& sorted, Array<float, Exec>
   int const groups = divide_up(slices.extent_int(0), Shape::slices);
   auto const table = reserve_stack<float>(exec, buffer, "kodet::tomo::table", groups, sorted.rows.size(),
                                           Shape::pitch(sinograms.extent_int(2)) * Shape::stride);
-  for_each_pixel(exec, "kodet::tomo::fill_table", groups, table.extent(1), table.extent(2) / Shape::run,
+  for_each_pixel(exec, "kodet::tomo::fill_table", groups, table.extent(1), table.extent(2) / Shape::stride * detail::FillTable<Shape>::runs,
                  detail::FillTable<Shape>{sinograms, sorted.rows.data(), table});
   if (std::getenv("KODET_FILL_ONLY")) return;
 
@@ -75,9 +75,7 @@ template <class Exec, class F> void with_group(F const& f) {
   if constexpr (is_gpu<Exec>) {
     switch (variant()) {
       case 1: return f(TileShape<true, 8, 4, 16, 16, 2, 1>());
-      case 2: return f(TileShape<true, 8, 4, 16, 8, 3, 4>());
-      case 3: return f(TileShape<true, 4, 8, 16, 16, 3, 4>());
-      case 4: return f(TileShape<true, 8, 4, 16, 12, 2, 4>());
+      case 7: return f(TileShape<true, 8, 4, 20, 8, 3, 2>());
       case 5: return f(TileShape<true, 8, 4, 16, 16, 2, 2>());
     }
   }
@@ -87,8 +85,7 @@ template <class Exec, class F> void with_single(F const& f) {
   using detail::TileShape;
   if constexpr (is_gpu<Exec>) {
     switch (variant()) {
-      case 1: return f(TileShape<true, 1, 32, 16, 16, 4, 8>());
-      case 2: return f(TileShape<true, 1, 16, 16, 8, 8, 16>());
+      case 1: return f(TileShape<true, 1, 32, 16, 16, 5, 4>());
     }
   }
   f(SingleShape<Exec>());

@@ -44,46 +44,56 @@ struct TileShape {
 /// Writes the table that the tiles read: (group of slices, sorted row, bin), with f and D in each bin.
 template <class Shape>
 struct FillTable {
-  static constexpr int runs = Shape::stride / Shape::run;
+  using Run = FloatPack<Shape::run>;
+  static constexpr unsigned runs = Shape::slices / Shape::run;
 
   Pixels<float const> sinograms;
   SortedRow const* rows;
   Pixels<float> table;
 
-  KOKKOS_FUNCTION void operator()(int group, int row, int index) const {
+  KOKKOS_FUNCTION void operator()(int group, int row, unsigned index) const {
     int const source = rows[row].source;
-    int const bin = index / runs - Shape::margin;
-    int const column = source % 2 == 0 ? bin : sinograms.columns - 1 - bin;
+    int const bin = static_cast<int>(index / runs) - Shape::margin;
+    int const column = (source & 1) == 0 ? bin : sinograms.columns - 1 - bin;
     int const place = index % runs * Shape::run;
-    bool const second_difference = place >= Shape::slices;
-    float values[Shape::run];
-    for (int i = 0; i < Shape::run; ++i) {
-      int const slice = group * Shape::slices + place % Shape::slices + i;
-      bool const present = source >= 0 && slice < sinograms.images;
-      float const* const line = present ? &sinograms(slice, source / 2, 0) : nullptr;
-      float const value = at(line, column, present);
-      float const sides =
-          at(line, column - 1, present && second_difference) + at(line, column + 1, present && second_difference);
-      values[i] = second_difference ? sides - 2 * value : value;
+    float values[Shape::run] = {};
+    float bends[Shape::run] = {};
+    if (source >= 0 && column >= -1 && column <= sinograms.columns) {
+      for (int i = 0; i < Shape::run; ++i) {
+        // A group's spare lanes repeat the last slice.
+        int const slice = kodet::min(group * Shape::slices + place + i, sinograms.images - 1);
+        float const* const line = &sinograms(slice, source >> 1, 0);
+        values[i] = at(line, column);
+        bends[i] = at(line, column - 1) + at(line, column + 1) - 2 * values[i];
+      }
     }
-    FloatPack<Shape::run>::load(values).template store<Shape::run>(&table(group, row, index * Shape::run));
+    float* const to = &table(group, row, index / runs * Shape::stride + place);
+    Run::load(values).template store<Shape::run>(to);
+    Run::load(bends).template store<Shape::run>(to + Shape::slices);
+    // Nothing reads the gap, but memory is written fastest in whole lines.
+    if (Shape::stride > 2 * Shape::slices && place == 0) Run().template store<Shape::run>(to + 2 * Shape::slices);
   }
 
-  KOKKOS_FUNCTION float at(float const* line, int column, bool wanted) const {
-    return wanted && static_cast<unsigned>(column) < static_cast<unsigned>(sinograms.columns) ? line[column] : 0;
+  KODET_FUNCTION float at(float const* line, int column) const {
+    return static_cast<unsigned>(column) < static_cast<unsigned>(sinograms.columns) ? line[column] : 0;
   }
 };
 
 template <class Shape, class Team>
 struct BackprojectTiles {
+  using Copier = ScratchCopier<Team>;
   static constexpr int window_floats = Shape::window * Shape::stride;
-  /// Before each window stand dx, dy and the position in it of the tile's middle.
-  static constexpr int header_floats = Shape::threads == 1 ? 8 : 4;
-  static constexpr int angle_floats = header_floats + window_floats;
-  static constexpr int stage_floats = Shape::angles * angle_floats;
-  static constexpr int scratch_size = 2 * stage_floats;
+  static constexpr int stage_floats = Shape::angles * window_floats;
+  /// The team works out where its windows lie for this many projections at a time, well before their stages.
+  /// A thread that did so as it started a copy would keep the others waiting.
+  static constexpr unsigned planned = 128;
+  static_assert(planned % Shape::angles == 0 && planned >= 2 * Shape::angles);
+  /// A plan holds dx, dy, the position of the tile's middle in the window, and the window's start in its row.
+  static constexpr int plan_floats = 4;
+  static constexpr int plans_offset = 2 * stage_floats;
+  static constexpr int copier_offset = plans_offset + 2 * planned * plan_floats;
+  static constexpr int scratch_size = copier_offset + Copier::own_floats;
   static constexpr int patches_per_thread = Shape::patches / Shape::threads;
-  static constexpr int threads_per_window = kodet::max(Shape::threads / Shape::angles, 1);
 
   Pixels<float const> table;
   SortedRow const* rows;
@@ -97,23 +107,25 @@ struct BackprojectTiles {
     int x;
     int y;
     float* scratch;
+    Copier copier;
   };
   using Patches = Patch<Shape::slices>[patches_per_thread];
 
   KOKKOS_FUNCTION void operator()(Team const& team) const {
     int const rank = team.league_rank();
+    float* const scratch = scratch_floats<Shape::scratch_level>(team, scratch_size);
     Tile const tile = {rank / (tiles_x * tiles_y), rank % tiles_x * Shape::width,
                        rank / tiles_x % tiles_y * Shape::height,
-                       scratch_floats<Shape::scratch_level>(team, scratch_size)};
+scratch, Copier(team, scratch + copier_offset, Shape::angles)};
     Patches patches;
+    plan(team, tile, 0);
+    team.team_barrier();
     fetch(team, tile, 0);
     add_sector<0>(team, tile, patches);
     add_sector<1>(team, tile, patches);
     add_sector<2>(team, tile, patches);
     add_sector<3>(team, tile, patches);
     for (int i = 0; i < patches_per_thread; ++i) store(tile, team.team_rank() + i, patches[i]);
-    // A GPU may give this team another tile, whose first fetch must not overtake a slow thread.
-    team.team_barrier();
   }
 
   // Sixteen threads in a row take 4 x 4 patches, which never lie more than 16 bins apart.
@@ -124,44 +136,55 @@ struct BackprojectTiles {
     return 3 * (patch / 16 / (Shape::patches_x / 4) * 4 + patch / 4 % 4) + 1;
   }
 
-  /// Starts to copy a stage's windows into the half of the scratch memory that is not in use.
-  KODET_FUNCTION void fetch(Team const& team, Tile const& tile, int stage) const {
-    unsigned const thread = team.team_rank();
-    for (int i = 0; i < Shape::angles * threads_per_window / Shape::threads; ++i) {
-      int const angle = thread / threads_per_window + i;
-      int const index = stage * Shape::angles + angle;
+  KODET_FUNCTION static float* plan_of(Tile const& tile, unsigned row) {
+    return tile.scratch + plans_offset + row % (2 * planned) * plan_floats;
+  }
+  KODET_FUNCTION static float* windows_of(Tile const& tile, unsigned stage) { return tile.scratch + stage % 2 * stage_floats; }
+
+  KODET_FUNCTION void plan(Team const& team, Tile const& tile, int first_row) const {
+    int const end_row = kodet::min<int>(first_row + planned, table.rows);
+    KODET_GPU_UNROLL(1)
+    for (int index = first_row + team.team_rank(); index < end_row; index += Shape::threads) {
       SortedRow const row = rows[index];
       float const middle = row.origin + (tile.x + 0.5F * (Shape::width - 1)) * row.dx +
                            (tile.y + 0.5F * (Shape::height - 1)) * row.dy;
-      int const first = (static_cast<int>(std::floor(middle)) - Shape::radius - 1) & ~1;
-      int const start = clamp(first * Shape::stride + Shape::margin * Shape::stride, 0, table.columns);
+      int const first_bin = (static_cast<int>(std::floor(middle)) - Shape::radius - 1) & ~1;
+      int const start = clamp((first_bin + Shape::margin) * Shape::stride, 0, table.columns);
+      float const values[plan_floats] = {row.dx, row.dy, middle - first_bin - 0.5F, bit_cast<float>(start)};
+      FloatPack<plan_floats>::load(values).template store<plan_floats>(plan_of(tile, index));
+    }
+  }
 
-      float* const to = tile.scratch + stage % 2 * stage_floats + angle * angle_floats;
-      start_scratch_copy<window_floats, threads_per_window>(to + header_floats, &table(tile.group, index, start),
-                                                            thread % threads_per_window);
-      if (thread % threads_per_window == 0) {
-        float const header[4] = {row.dx, row.dy, middle - first - 0.5F, 0};
-        FloatPack<4>::load(header).template store<4>(to);
-      }
+  /// Starts to copy a stage's windows into the half of the scratch memory that is not in use.
+  KODET_FUNCTION void fetch(Team const& team, Tile const& tile, int stage) const {
+    KODET_GPU_UNROLL(1)
+    for (unsigned slot = team.team_rank(); slot < Shape::angles * Copier::threads; slot += Shape::threads) {
+      int const angle = slot / Copier::threads;
+      int const row = stage * Shape::angles + angle;
+      tile.copier.template start<window_floats>(windows_of(tile, stage) + angle * window_floats,
+                                                &table(tile.group, row, bit_cast<int>(plan_of(tile, row)[3])),
+                                                slot % Copier::threads);
     }
   }
 
   template <int Sector>
   KODET_FUNCTION void add_sector(Team const& team, Tile const& tile, Patches& patches) const {
     for (int stage = Sector == 0 ? 0 : sector_ends[kodet::max(Sector - 1, 0)]; stage < sector_ends[Sector]; ++stage) {
-      finish_scratch_copies(team);
+      unsigned const first_row = stage * Shape::angles;
+      tile.copier.finish(stage);
       if (stage + 1 < sector_ends[3]) fetch(team, tile, stage + 1);
+      if (first_row % planned == 0) plan(team, tile, first_row + planned);
       for (int i = 0; i < patches_per_thread; ++i) {
         float const x = patch_x(team.team_rank() + i) - 0.5F * (Shape::width - 1);
         float const y = patch_y(team.team_rank() + i) - 0.5F * (Shape::height - 1);
         Patch<Shape::slices> patch = patches[i];
-        float const* window = tile.scratch + stage % 2 * stage_floats;
+        float const* window = windows_of(tile, stage);
+        float const* plans = plan_of(tile, first_row);
         KODET_GPU_UNROLL(Shape::unroll)
-        for (int angle = 0; angle < Shape::angles; ++angle, window += angle_floats) {
-          float header[4];
-          FloatPack<4>::template load<4>(window).store(header);
-          patch.template add<Sector, Shape::stride, Shape::run>(
-              window + header_floats, header[2] + x * header[0] + y * header[1], header[0], header[1]);
+        for (int angle = 0; angle < Shape::angles; ++angle, window += window_floats, plans += plan_floats) {
+          float values[plan_floats];
+          FloatPack<plan_floats>::template load<plan_floats>(plans).store(values);
+          patch.template add<Sector, Shape::stride, Shape::run>(window, values[2] + x * values[0] + y * values[1], values[0], values[1]);
         }
         patches[i] = patch;
       }
