@@ -59,8 +59,10 @@ void add_cases(Backend backend) {
   add_case<tomo::Reconstructor>(backend, "fast/2048", 2048, batch, tomo::Algorithm{Method::fast});
   add_case<tomo::Reconstructor>(backend, "fast/4096", 4096, 8, tomo::Algorithm{Method::fast});
   add_case<tomo::Projector>(backend, "project/512", 512, 32);
-  add_case<tomo::Reconstructor>(backend, "sirt_20/512", 512, batch, tomo::Algorithm{.method = Method::sirt, .iterations = 20});
-  add_case<tomo::Reconstructor>(backend, "cgls_20/512", 512, batch, tomo::Algorithm{.method = Method::cgls, .iterations = 20});
+  add_case<tomo::Reconstructor>(backend, "sirt_20/512", 512, batch,
+                                tomo::Algorithm{.method = Method::sirt, .iterations = 20});
+  add_case<tomo::Reconstructor>(backend, "cgls_20/512", 512, batch,
+                                tomo::Algorithm{.method = Method::cgls, .iterations = 20});
 }
 
 Suite const suite(add_cases);

@@ -61,7 +61,10 @@ def main() -> None:
             subprocess.run([given.kodet, "reconstruct", scan, "-o", volume, *given.options], check=True)
             seconds = time.perf_counter() - start
             volume.unlink()
-            print(f"kodet {seconds:.2f} s; only reading {reading:.2f} s, only writing {writing:.2f} s", flush=True)
+            print(
+                f"kodet {seconds:.2f} s; only reading {reading:.2f} s, only writing {writing:.2f} s",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

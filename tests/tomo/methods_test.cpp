@@ -11,7 +11,8 @@ KODET_BACKEND_SUITE(Methods);
 
 constexpr Algorithm fast = {Method::fast};
 
-double phantom_error(Backend backend, Geometry const& geometry, double radius, Algorithm const& algorithm = {}) {
+double phantom_error(Backend backend, Geometry const& geometry, double radius,
+                     Algorithm const& algorithm = {}) {
   auto const discs = phantom(radius);
   return error_from(discs, reconstruct(backend, geometry, sinogram_of(discs, geometry), algorithm), radius);
 }
@@ -31,7 +32,9 @@ TEST_P(Methods, ExactIsTheConvolutionAndBackprojectionOfItsDefinition) {
       filtered[i] += pi / 21 * tap * sinograms[i - column + clamp(j - left, 0, 26)];
     }
   }
-  EXPECT_LT(difference(reconstruct(GetParam(), geometry, sinograms), plain_backprojection(geometry, filtered)), 1e-5);
+  EXPECT_LT(
+      difference(reconstruct(GetParam(), geometry, sinograms), plain_backprojection(geometry, filtered)),
+      1e-5);
 }
 
 TEST_P(Methods, RecoverAPhantomFromAnyTurn) {
@@ -50,7 +53,8 @@ TEST_P(Methods, Take16385AnglesAndWidthsOf545And2048) {
     // One disc about the axis looks the same from every side, so that a few angles give its inside.
     Geometry geometry = half_turn(16, 2048);
     geometry.region = Region{300, 1000, 1500, 40};
-    auto const strip = reconstruct(GetParam(), geometry, sinogram_of({{0, 0, 1020, 1e-3}}, geometry), algorithm);
+    auto const strip =
+        reconstruct(GetParam(), geometry, sinogram_of({{0, 0, 1020, 1e-3}}, geometry), algorithm);
     EXPECT_LT(difference(strip, std::vector<float>(1500 * 40, 1e-3)), 0.01);
   }
 }
@@ -71,7 +75,8 @@ TEST_P(Methods, FollowAxisShifts) {
 
 TEST_P(Methods, DoubleTheFieldOfViewInHalfAcquisition) {
   for (double const center : {12.3, 77.0}) {
-    Geometry const geometry = {.angles = even_angles(480, 360), .columns = 90, .center = center, .half_acquisition = true};
+    Geometry const geometry = {
+        .angles = even_angles(480, 360), .columns = 90, .center = center, .half_acquisition = true};
     EXPECT_NEAR(slice_size(geometry), 155, 1);
     EXPECT_LT(phantom_error(GetParam(), geometry, 74), 0.02);
     EXPECT_LT(phantom_error(GetParam(), geometry, 74, fast), 0.02);
@@ -87,7 +92,8 @@ TEST_P(Methods, ARegionIsPartOfTheWholeSlice) {
     std::vector<float> part;
     for (int y = 11; y < 31; ++y) part.insert(part.end(), &whole[y * 70 + 17], &whole[y * 70 + 67]);
     geometry.region = Region{17, 11, 50, 20};
-    EXPECT_LT(difference(reconstruct(GetParam(), geometry, sinogram, algorithm), part), 2e-5) << to_string(method);
+    EXPECT_LT(difference(reconstruct(GetParam(), geometry, sinogram, algorithm), part), 2e-5)
+        << to_string(method);
   }
 }
 
@@ -102,7 +108,8 @@ TEST_P(Methods, ASliceDoesNotDependOnTheOthers) {
     Algorithm const algorithm = {.method = method, .iterations = 3};
     auto const all = reconstruct(GetParam(), geometry, sinograms, algorithm);
     for (int const i : {0, 13, 34}) {
-      auto const alone = reconstruct(GetParam(), geometry, std::span(sinograms).subspan(i * 45 * 40, 45 * 40), algorithm);
+      auto const alone =
+          reconstruct(GetParam(), geometry, std::span(sinograms).subspan(i * 45 * 40, 45 * 40), algorithm);
       EXPECT_LT(difference(std::span(all).subspan(i * 1600, 1600), alone), 2e-5) << to_string(method);
     }
   }
@@ -112,8 +119,8 @@ TEST_P(Methods, FastIsCloseToExactOverTheWholeSlice) {
   for (int const size : {33, 64, 255, 512}) {
     Geometry const geometry = {even_angles(size), size, 0.48 * size};
     auto const sinogram = sinogram_of(phantom(0.47 * size), geometry);
-    double const apart = difference(reconstruct(GetParam(), geometry, sinogram, fast), reconstruct(GetParam(), geometry, sinogram));
-    if (std::getenv("KODET_DEBUG")) std::printf("%d %g\n", size, apart);
+    double const apart = difference(reconstruct(GetParam(), geometry, sinogram, fast),
+                                    reconstruct(GetParam(), geometry, sinogram));
     EXPECT_LT(apart, 1.5e-2) << size;
   }
 }
@@ -123,9 +130,11 @@ TEST_P(Methods, IterationsConvergeOnAPhantom) {
   // On so small a slice, CGLS soon goes on to fit the steps that square pixels make of round edges.
   for (auto const& [method, few, enough] : {std::tuple{Method::sirt, 10, 200}, {Method::cgls, 2, 8}}) {
     EXPECT_GT(phantom_error(GetParam(), geometry, 29, {.method = method, .iterations = few}), 0.08);
-    EXPECT_LT(phantom_error(GetParam(), geometry, 29, {.method = method, .iterations = enough}), 0.05) << to_string(method);
+    EXPECT_LT(phantom_error(GetParam(), geometry, 29, {.method = method, .iterations = enough}), 0.05)
+        << to_string(method);
     std::vector<float> const nothing(97 * 64);
-    EXPECT_THAT(reconstruct(GetParam(), geometry, nothing, {.method = method, .iterations = 2}), testing::Each(0));
+    EXPECT_THAT(reconstruct(GetParam(), geometry, nothing, {.method = method, .iterations = 2}),
+                testing::Each(0));
   }
 }
 
@@ -133,7 +142,10 @@ TEST_P(Methods, CglsSolvesAConsistentSystem) {
   Geometry const geometry = {even_angles(61), 12, 5.3};
   auto const image = noise(144);
   auto const sinogram = project(GetParam(), geometry, image);
-  EXPECT_LT(difference(reconstruct(GetParam(), geometry, sinogram, {.method = Method::cgls, .iterations = 600}), image), 1e-3);
+  EXPECT_LT(
+      difference(reconstruct(GetParam(), geometry, sinogram, {.method = Method::cgls, .iterations = 600}),
+                 image),
+      1e-3);
 }
 
 TEST_P(Methods, SmootherFiltersKeepTheDensityAndPassLessNoise) {
@@ -167,7 +179,8 @@ TEST(Filters, HaveTheirTextbookGains) {
 TEST(Angles, EvenOnesWeighTheSameWithARepeatedEndOrJitter) {
   auto jittered = even_angles(181, 181);
   for (std::size_t i = 0; i < jittered.size(); i += 3) jittered[i] += 0.002;
-  for (auto const& angles : {even_angles(181, 181), even_angles(181, -362, 720), even_angles(181, 90), jittered}) {
+  for (auto const& angles :
+       {even_angles(181, 181), even_angles(181, -362, 720), even_angles(181, 90), jittered}) {
     EXPECT_THAT(angle_weights(angles, pi), testing::Each(testing::DoubleEq(pi / 181)));
   }
 }

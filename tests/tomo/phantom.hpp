@@ -18,7 +18,9 @@ inline std::vector<double> even_angles(int count, double range_degrees = 180, do
   return angles;
 }
 
-inline Geometry half_turn(int angles, int columns) { return {even_angles(angles), columns, (columns - 1) / 2.0}; }
+inline Geometry half_turn(int angles, int columns) {
+  return {even_angles(angles), columns, (columns - 1) / 2.0};
+}
 
 inline std::vector<float> noise(std::size_t count, unsigned seed = 1) {
   std::mt19937 random(seed);
@@ -35,9 +37,10 @@ struct Disc {
 
 /// A body of density 1 / radius with holes and grains, and plain at its middle.
 inline std::vector<Disc> phantom(double radius) {
-  std::vector<Disc> discs = {{0.02, -0.03, 0.95, 1},  {0.45, 0.2, 0.2, 0.8},    {-0.4, 0.35, 0.25, -0.6},
+  std::vector<Disc> discs = {{0.02, -0.03, 0.95, 1},   {0.45, 0.2, 0.2, 0.8},   {-0.4, 0.35, 0.25, -0.6},
                              {-0.2, -0.55, 0.12, 1.5}, {0.3, -0.4, 0.06, -0.9}, {0.1, 0.7, 0.04, 2}};
-  for (Disc& disc : discs) disc = {disc.x * radius, disc.y * radius, disc.radius * radius, disc.density / radius};
+  for (Disc& disc : discs)
+    disc = {disc.x * radius, disc.y * radius, disc.radius * radius, disc.density / radius};
   return discs;
 }
 
@@ -46,7 +49,8 @@ inline std::vector<float> sinogram_of(std::vector<Disc> const& discs, Geometry c
   std::vector<float> sinogram(geometry.angles.size() * geometry.columns);
   for (std::size_t i = 0; i < geometry.angles.size(); ++i) {
     for (auto const& [x, y, radius, density] : discs) {
-      double const middle = axis_at(geometry, i) + x * std::cos(geometry.angles[i]) - y * std::sin(geometry.angles[i]);
+      double const middle =
+          axis_at(geometry, i) + x * std::cos(geometry.angles[i]) - y * std::sin(geometry.angles[i]);
       for (int column = 0; column < geometry.columns; ++column) {
         sinogram[i * geometry.columns + column] +=
             2 * density * std::sqrt(std::max(square(radius) - square(column - middle), 0.0));
@@ -101,7 +105,9 @@ inline std::vector<float> plain_backprojection(Geometry const& geometry, std::sp
   std::vector<double> sums(sinograms.size() / geometry.columns / angles * pixels);
   for (std::size_t row = 0; row < sinograms.size() / geometry.columns; ++row) {
     auto const at = [&](double column) {
-      return column >= 0 && column < geometry.columns ? sinograms[row * geometry.columns + static_cast<int>(column)] : 0.0;
+      return column >= 0 && column < geometry.columns
+                 ? sinograms[row * geometry.columns + static_cast<int>(column)]
+                 : 0.0;
     };
     double const cosine = std::cos(geometry.angles[row % angles]);
     double const sine = std::sin(geometry.angles[row % angles]);

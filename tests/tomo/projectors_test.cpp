@@ -11,38 +11,40 @@ KODET_BACKEND_SUITE(Projectors);
 Geometry awkward_geometry(int columns) {
   Geometry geometry = {even_angles(8, 360), columns, 0.37 * (columns - 1)};
   for (float const value : noise(37, 2)) geometry.angles.push_back(5 * value);
-  for (float const value : noise(geometry.angles.size(), 3)) geometry.shifts.push_back(0.02 * columns * value);
+  for (float const value : noise(geometry.angles.size(), 3))
+    geometry.shifts.push_back(0.02 * columns * value);
   return geometry;
 }
 
-void expect_plain_backprojection(Backend backend, Geometry const& geometry, int slices, double tolerance) {
+void expect_plain_backprojection(Backend backend, Geometry const& geometry, int slices) {
   auto const sinograms = noise(slices * geometry.angles.size() * geometry.columns);
-  EXPECT_LT(difference(backproject(backend, geometry, sinograms), plain_backprojection(geometry, sinograms)), tolerance)
+  EXPECT_LT(difference(backproject(backend, geometry, sinograms), plain_backprojection(geometry, sinograms)),
+            1e-5)
       << geometry.columns << " columns, " << slices << " slices";
 }
 
 TEST_P(Projectors, BackprojectionIsLinearInterpolationForAnyNumberOfSlices) {
-  for (int const slices : {1, 2, 5, 8, 11, 41}) expect_plain_backprojection(GetParam(), awkward_geometry(53), slices, 1e-5);
+  for (int const slices : {1, 2, 5, 8, 11, 41})
+    expect_plain_backprojection(GetParam(), awkward_geometry(53), slices);
 }
 
 TEST_P(Projectors, BackprojectionTakesAnyWidth) {
   for (int const columns : {1, 2, 3, 47, 48, 49, 200}) {
-    expect_plain_backprojection(GetParam(), awkward_geometry(columns), 9, 2e-5);
+    expect_plain_backprojection(GetParam(), awkward_geometry(columns), 9);
   }
-  expect_plain_backprojection(GetParam(), awkward_geometry(545), 1, 5e-5);
+  expect_plain_backprojection(GetParam(), awkward_geometry(545), 1);
 }
 
 TEST_P(Projectors, BackprojectionReachesTheCornersOf2048Columns) {
   Geometry geometry = half_turn(30, 2048);
   for (Region const region : {Region{0, 0, 60, 50}, Region{1990, 1000, 58, 70}, Region{2000, 2001, 48, 47}}) {
     geometry.region = region;
-    // Columns near 2048 are rounded to 1e-4 in single precision.
-    expect_plain_backprojection(GetParam(), geometry, 9, 3e-4);
+    expect_plain_backprojection(GetParam(), geometry, 9);
   }
 }
 
 TEST_P(Projectors, BackprojectionTakes16385Angles) {
-  expect_plain_backprojection(GetParam(), half_turn(16385, 12), 9, 2e-5);
+  expect_plain_backprojection(GetParam(), half_turn(16385, 12), 9);
 }
 
 TEST_P(Projectors, ProjectionIsTheAdjoint) {
@@ -68,7 +70,8 @@ TEST_P(Projectors, ProjectionGivesChordLengths) {
   for (int y = 0; y < 128; ++y) {
     for (int x = 0; x < 128; ++x) image.push_back(clamp(40.5 - std::hypot(x - 73.5, y - 58.5), 0.0, 1.0));
   }
-  EXPECT_LT(difference(project(GetParam(), geometry, image), sinogram_of({{10, -5, 40, 1}}, geometry)), 0.015);
+  EXPECT_LT(difference(project(GetParam(), geometry, image), sinogram_of({{10, -5, 40, 1}}, geometry)),
+            0.015);
 }
 
 TEST_P(Projectors, RefuseWhatTheyCannotMake) {

@@ -52,7 +52,8 @@ void axpby(Exec const& exec, float a, X const& x, float b, Y const& y) {
 template <class Exec, class D, class X, class Y>
 void multiply_add(Exec const& exec, D const& d, X const& x, float b, Y const& y) {
   detail::on(exec, [&](auto const&... space) {
-    KokkosBlas::mult(space..., b, detail::output<Exec>(y), 1.0F, detail::input<Exec>(d), detail::input<Exec>(x));
+    KokkosBlas::mult(space..., b, detail::output<Exec>(y), 1.0F, detail::input<Exec>(d),
+                     detail::input<Exec>(x));
   });
 }
 

@@ -29,11 +29,12 @@ class Library<Kokkos::OpenMP> {
 
   void rows(Exec const& exec, Pixels<Complex> const& stack, int sign) {
     fftwf_plan const plan = plan_for(stack.columns, sign);
-    in_blocks(exec, std::int64_t{stack.images} * stack.rows, stack.columns, [&](std::int64_t row, Complex* copy) {
-      Complex* const values = stack.data + row * stack.columns;
-      std::copy_n(values, stack.columns, copy);
-      execute(plan, copy, values);
-    });
+    in_blocks(exec, std::int64_t{stack.images} * stack.rows, stack.columns,
+              [&](std::int64_t row, Complex* copy) {
+                Complex* const values = stack.data + row * stack.columns;
+                std::copy_n(values, stack.columns, copy);
+                execute(plan, copy, values);
+              });
   }
 
   void images(Exec const& exec, Pixels<Complex> const& stack, int sign) {
@@ -43,18 +44,19 @@ class Library<Kokkos::OpenMP> {
     int const strips = divide_up(stack.columns, strip);
     // The gap keeps the columns of a strip from sharing a cache set.
     int const pitch = divide_up(stack.rows, 8) * 8 + 8;
-    in_blocks(exec, std::int64_t{stack.images} * strips, (strip + 1) * pitch, [&](std::int64_t i, Complex* copy) {
-      int const image = i / strips;
-      int const first = i % strips * strip;
-      int const count = min(strip, stack.columns - first);
-      for (int row = 0; row < stack.rows; ++row) {
-        for (int j = 0; j < count; ++j) copy[(j + 1) * pitch + row] = stack(image, row, first + j);
-      }
-      for (int j = 0; j < count; ++j) execute(plan, copy + (j + 1) * pitch, copy + j * pitch);
-      for (int row = 0; row < stack.rows; ++row) {
-        for (int j = 0; j < count; ++j) stack(image, row, first + j) = copy[j * pitch + row];
-      }
-    });
+    in_blocks(exec, std::int64_t{stack.images} * strips, (strip + 1) * pitch,
+              [&](std::int64_t i, Complex* copy) {
+                int const image = i / strips;
+                int const first = i % strips * strip;
+                int const count = min(strip, stack.columns - first);
+                for (int row = 0; row < stack.rows; ++row) {
+                  for (int j = 0; j < count; ++j) copy[(j + 1) * pitch + row] = stack(image, row, first + j);
+                }
+                for (int j = 0; j < count; ++j) execute(plan, copy + (j + 1) * pitch, copy + j * pitch);
+                for (int row = 0; row < stack.rows; ++row) {
+                  for (int j = 0; j < count; ++j) stack(image, row, first + j) = copy[j * pitch + row];
+                }
+              });
   }
 
  private:
@@ -132,8 +134,8 @@ class Library<Kokkos::Cuda> {
     int const rank = shape[1] == 1 ? 1 : 2;
     cufftResult status = cufftSetAutoAllocation(plan.handle, 0);
     if (status == CUFFT_SUCCESS) {
-      status = cufftMakePlanMany64(plan.handle, rank, &shape[3 - rank], nullptr, 1, 0, nullptr, 1, 0, CUFFT_C2C,
-                                   shape[0], &plan.work_bytes);
+      status = cufftMakePlanMany64(plan.handle, rank, &shape[3 - rank], nullptr, 1, 0, nullptr, 1, 0,
+                                   CUFFT_C2C, shape[0], &plan.work_bytes);
     }
     if (status != CUFFT_SUCCESS) cufftDestroy(plan.handle);
     check(status);
@@ -143,7 +145,8 @@ class Library<Kokkos::Cuda> {
   void run(Exec const& exec, Shape const& shape, Complex* values, int sign) {
     Plan const plan = plan_for(shape);
     auto* const data = reinterpret_cast<cufftComplex*>(values);
-    check(cufftSetWorkArea(plan.handle, reserve<char>(exec, work_, "kodet::fft::work", plan.work_bytes + 1).data()));
+    check(cufftSetWorkArea(plan.handle,
+                           reserve<char>(exec, work_, "kodet::fft::work", plan.work_bytes + 1).data()));
     check(cufftSetStream(plan.handle, exec.cuda_stream()));
     check(cufftExecC2C(plan.handle, data, data, sign));
   }

@@ -14,24 +14,18 @@
 #define KODET_BULK_COPIES 0
 #endif
 
-/// Unrolls the next loop COUNT times on a GPU.
-#ifdef __CUDA_ARCH__
-#define KODET_GPU_PRAGMA(words) _Pragma(#words)
-#define KODET_GPU_UNROLL(COUNT) KODET_GPU_PRAGMA(unroll COUNT)
-#else
-#define KODET_GPU_UNROLL(COUNT)
-#endif
-
 /// Copies into a team's scratch memory that run in the background where the device can do that.
 namespace kodet {
 
 /// `count` floats of the team's scratch memory, aligned to 16 bytes. Level 0 on a GPU.
 template <int Level, class Team>
 KODET_FUNCTION float* scratch_floats(Team const& team, int count) {
-  void* const memory = team.team_scratch(Level).get_shmem_aligned(count * sizeof(float), Level == 0 ? 16 : 64);
+  void* const memory =
+      team.team_scratch(Level).get_shmem_aligned(count * sizeof(float), Level == 0 ? 16 : 64);
 #ifdef __CUDA_ARCH__
   // Lets the compiler use shared-memory instructions with 32-bit addresses.
-  if constexpr (Level == 0) return static_cast<float*>(__cvta_shared_to_generic(__cvta_generic_to_shared(memory)));
+  if constexpr (Level == 0)
+    return static_cast<float*>(__cvta_shared_to_generic(__cvta_generic_to_shared(memory)));
 #endif
   return static_cast<float*>(memory);
 }
@@ -58,7 +52,8 @@ class ScratchCopier {
       : team_(team), barrier_(own_scratch) {
 #if KODET_BULK_COPIES
     if (team.team_rank() == 0) {
-      asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(address(barrier_)), "r"(copies_per_round) : "memory");
+      asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(address(barrier_)), "r"(copies_per_round)
+                   : "memory");
       asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
     }
 #endif
@@ -72,21 +67,30 @@ class ScratchCopier {
     static_assert(Count % 4 == 0);
 #if KODET_BULK_COPIES
     if (rank != 0) return;
-    asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(address(barrier_)), "n"(4 * Count) : "memory");
-    asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(address(scratch)),
-                 "l"(from), "n"(4 * Count), "r"(address(barrier_)) : "memory");
+    asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(address(barrier_)),
+                 "n"(4 * Count)
+                 : "memory");
+    asm volatile(
+        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(
+            address(scratch)),
+        "l"(from), "n"(4 * Count), "r"(address(barrier_))
+        : "memory");
 #elif defined(__CUDA_ARCH__)
     for (int i = 4 * rank; i < Count; i += 4 * threads) __pipeline_memcpy_async(scratch + i, from + i, 16);
 #else
-    std::memcpy(scratch, from, Count * sizeof(float));
+    // Unlike memcpy of a known size, this goes to the C library's tuned routine.
+    std::memmove(scratch, from, Count * sizeof(float));
 #endif
   }
 
   /// Waits for the copies of a round, counted from 0, and for the team's other threads.
   KODET_FUNCTION void finish([[maybe_unused]] int round) const {
 #if KODET_BULK_COPIES
-    asm volatile("{ .reg .pred done; again: mbarrier.try_wait.parity.shared::cta.b64 done, [%0], %1; @!done bra again; }" ::"r"(address(barrier_)),
-                 "r"(round & 1) : "memory");
+    asm volatile(
+        "{ .reg .pred done; again: mbarrier.try_wait.parity.shared::cta.b64 done, [%0], %1; @!done bra "
+        "again; }" ::"r"(address(barrier_)),
+        "r"(round & 1)
+        : "memory");
 #elif defined(__CUDA_ARCH__)
     __pipeline_commit();
     __pipeline_wait_prior(0);

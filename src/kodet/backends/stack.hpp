@@ -13,13 +13,15 @@ using Stack = Kokkos::View<T***, Kokkos::LayoutRight, typename Exec::memory_spac
 template <class T, class Exec>
 Stack<T, Exec> reserve_stack(Exec const& exec, Array<T, Exec>& buffer, char const* label, std::size_t images,
                              std::size_t rows, std::size_t columns) {
-  return Stack<T, Exec>(reserve<T>(exec, buffer, label, images * rows * columns).data(), images, rows, columns);
+  return Stack<T, Exec>(reserve<T>(exec, buffer, label, images * rows * columns).data(), images, rows,
+                        columns);
 }
 
 /// `count` images of a stack, from `first`. The result does not keep the memory alive.
 template <class View>
 View images_of(View const& stack, std::size_t first, std::size_t count) {
-  return View(stack.data() + first * stack.extent(1) * stack.extent(2), count, stack.extent(1), stack.extent(2));
+  return View(stack.data() + first * stack.extent(1) * stack.extent(2), count, stack.extent(1),
+              stack.extent(2));
 }
 
 /// Throws InputError unless the stack, which the message calls `name`, has this shape.
@@ -61,16 +63,17 @@ void for_each_pixel(Exec const& exec, char const* label, std::int64_t images, st
                     std::int64_t columns, Body const& body) {
   constexpr std::int64_t warp = 32;
   constexpr std::int64_t columns_per_thread = 4;
-  std::int64_t const threads_per_row = is_gpu<Exec> ? divide_up(columns, warp * columns_per_thread) * warp : 1;
+  std::int64_t const threads_per_row =
+      is_gpu<Exec> ? divide_up(columns, warp * columns_per_thread) * warp : 1;
   std::int64_t const count = images * rows * threads_per_row;
   if (count >= std::int64_t{1} << 32) {
     throw InputError("a stack of ", images, " x ", rows, " x ", columns, " is too large for one call");
   }
   using Schedule = Kokkos::Schedule<std::conditional_t<is_gpu<Exec>, Kokkos::Static, Kokkos::Dynamic>>;
-  Kokkos::parallel_for(label, Range<Exec, Schedule>(exec, 0, count),
-                       detail::PixelLoop<Body, is_gpu<Exec>>{body, static_cast<unsigned>(rows),
-                                                             static_cast<int>(columns),
-                                                             static_cast<unsigned>(threads_per_row)});
+  Kokkos::parallel_for(
+      label, Range<Exec, Schedule>(exec, 0, count),
+      detail::PixelLoop<Body, is_gpu<Exec>>{body, static_cast<unsigned>(rows), static_cast<int>(columns),
+                                            static_cast<unsigned>(threads_per_row)});
 }
 
 /// A stack as a bare pointer, for the bodies of for_each_pixel.

@@ -20,7 +20,8 @@ std::vector<Group> groups_within(std::span<double const> angles, double period) 
   std::vector<std::pair<double, std::size_t>> sorted;
   double const same = 0.01 * period / angles.size();
   // The offset keeps angles that round to either side of 0 together.
-  for (std::size_t i = 0; i < angles.size(); ++i) sorted.emplace_back(folded(angles[i] + same / 2, period), i);
+  for (std::size_t i = 0; i < angles.size(); ++i)
+    sorted.emplace_back(folded(angles[i] + same / 2, period), i);
   std::ranges::sort(sorted);
 
   std::vector<Group> groups(1);
@@ -74,7 +75,8 @@ void validate_angles(std::span<double const> angles) {
 
 bool covers_full_turn(std::span<double const> angles) {
   auto const groups = groups_within(angles, 2 * pi);
-  return std::ranges::none_of(groups, [&](Group const& group) { return is_wedge(group.gap, 2 * pi, groups.size()); });
+  return std::ranges::none_of(groups,
+                              [&](Group const& group) { return is_wedge(group.gap, 2 * pi, groups.size()); });
 }
 
 std::vector<double> angle_weights(std::span<double const> angles, double period) {

@@ -7,9 +7,9 @@ using detail::SortedRow;
 using detail::SortedRows;
 
 template <class Exec>
-using GroupShape = detail::TileShape<is_gpu<Exec>, 8, is_gpu<Exec> ? 4 : 16>;
+using GroupShape = detail::TileShape<is_gpu<Exec>, 8, is_gpu<Exec> ? 4 : 32>;
 template <class Exec>
-using SingleShape = detail::TileShape<is_gpu<Exec>, 1, 32, 16, 16, 4, 8>;
+using SingleShape = detail::TileShape<is_gpu<Exec>, 1, is_gpu<Exec> ? 32 : 64, 16, 16, 4, 8>;
 
 /// Up to this many slices are quicker one by one than as a group.
 template <class Exec>
@@ -31,14 +31,13 @@ SortedRows<Exec> sort_rows(Exec const& exec, Sampling const& sampling, int stage
       bool const mirrored = dx < 0;
       if (mirrored) std::tie(dx, dy, origin) = std::tuple(-dx, -dy, sampling.columns - 1 - origin);
       if (detail::sector_of(dx, dy) != sector) continue;
-      rows.push_back({static_cast<float>(dx), static_cast<float>(dy), static_cast<float>(origin),
-                      static_cast<int>(2 * i + (mirrored ? 1 : 0))});
+      rows.push_back({{dx, dy, origin}, static_cast<int>(2 * i + (mirrored ? 1 : 0))});
     }
     sorted.sector_ends[sector] = divide_up<int>(rows.size(), stage);
-    rows.resize(sorted.sector_ends[sector] * stage, {0, 0, 0, -1});
+    rows.resize(sorted.sector_ends[sector] * stage, {{}, -1});
   }
   // Windows beyond the last row's end read this one's margin.
-  rows.push_back({0, 0, 0, -1});
+  rows.push_back({{}, -1});
   sorted.rows = upload(exec, "kodet::tomo::sorted_rows", rows);
   return sorted;
 }
@@ -49,7 +48,8 @@ void launch(Exec const& exec, SortedRows<Exec> const& sorted, Array<float, Exec>
   int const groups = divide_up(slices.extent_int(0), Shape::slices);
   auto const table = reserve_stack<float>(exec, buffer, "kodet::tomo::table", groups, sorted.rows.size(),
                                           Shape::pitch(sinograms.extent_int(2)) * Shape::stride);
-  for_each_pixel(exec, "kodet::tomo::fill_table", groups, table.extent(1), table.extent(2) / Shape::stride * detail::FillTable<Shape>::runs,
+  for_each_pixel(exec, "kodet::tomo::fill_table", groups, table.extent(1),
+                 table.extent(2) / Shape::stride * detail::FillTable<Shape>::runs,
                  detail::FillTable<Shape>{sinograms, sorted.rows.data(), table});
   if (std::getenv("KODET_FILL_ONLY")) return;
 
@@ -69,23 +69,32 @@ void launch(Exec const& exec, SortedRows<Exec> const& sorted, Array<float, Exec>
   Kokkos::parallel_for("kodet::tomo::backproject", policy, kernel);
 }
 
-int variant() { char const* v = std::getenv("KODET_VARIANT"); return v ? std::atoi(v) : 0; }
-template <class Exec, class F> void with_group(F const& f) {
+int variant() {
+  char const* v = std::getenv("KODET_VARIANT");
+  return v ? std::atoi(v) : 0;
+}
+template <class Exec, class F>
+void with_group(F const& f) {
   using detail::TileShape;
   if constexpr (is_gpu<Exec>) {
     switch (variant()) {
-      case 1: return f(TileShape<true, 8, 4, 16, 16, 2, 1>());
-      case 7: return f(TileShape<true, 8, 4, 20, 8, 3, 2>());
-      case 5: return f(TileShape<true, 8, 4, 16, 16, 2, 2>());
+      case 1:
+        return f(TileShape<true, 8, 4, 16, 16, 2, 1>());
+      case 7:
+        return f(TileShape<true, 8, 4, 20, 8, 3, 2>());
+      case 5:
+        return f(TileShape<true, 8, 4, 16, 16, 2, 2>());
     }
   }
   f(GroupShape<Exec>());
 }
-template <class Exec, class F> void with_single(F const& f) {
+template <class Exec, class F>
+void with_single(F const& f) {
   using detail::TileShape;
   if constexpr (is_gpu<Exec>) {
     switch (variant()) {
-      case 1: return f(TileShape<true, 1, 32, 16, 16, 5, 4>());
+      case 1:
+        return f(TileShape<true, 1, 32, 16, 16, 5, 4>());
     }
   }
   f(SingleShape<Exec>());
@@ -114,13 +123,15 @@ void Backprojector<Exec>::apply(Exec const& exec, Stack<float const, Exec> const
   for (int first = 0; first < grouped; first += batch) {
     int const count = min(batch, grouped - first);
     with_group<Exec>([&](auto shape) {
-    launch<decltype(shape)>(exec, rows_for_groups_, table_, images_of(sinograms, first, count),
-                             images_of(slices, first, count)); });
+      launch<decltype(shape)>(exec, rows_for_groups_, table_, images_of(sinograms, first, count),
+                              images_of(slices, first, count));
+    });
   }
   if (singles > 0) {
     with_single<Exec>([&](auto shape) {
-    launch<decltype(shape)>(exec, rows_for_singles_, table_, images_of(sinograms, grouped, singles),
-                              images_of(slices, grouped, singles)); });
+      launch<decltype(shape)>(exec, rows_for_singles_, table_, images_of(sinograms, grouped, singles),
+                              images_of(slices, grouped, singles));
+    });
   }
 }
 

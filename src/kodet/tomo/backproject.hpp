@@ -10,9 +10,7 @@ namespace detail {
 
 /// A projection as the kernel takes it: mirrored, if need be, to make dx positive.
 struct alignas(16) SortedRow {
-  float dx;
-  float dy;
-  float origin;
+  Direction direction;
   int source;  ///< Twice the projection's index, plus 1 if it is mirrored; -1 for a row of zeros.
 };
 

@@ -8,11 +8,13 @@ namespace kodet::tomo::detail {
 
 /// A team makes a tile of PatchesX x PatchesY patches in `Slices` slices. It takes the projections in stages
 /// of `Angles`, and holds in scratch memory the window of each that the tile can see.
-template <bool Gpu, int Slices, int Angles, int PatchesX = 16, int PatchesY = 16, int TeamsPerProcessor = 2, int Unroll = 4>
+template <bool Gpu, int Slices, int Angles, int PatchesX = 16, int PatchesY = 16, int TeamsPerProcessor = 2,
+          int Unroll = 4>
 struct TileShape {
   static constexpr int slices = Slices;
   static constexpr int angles = Angles;
   static constexpr int unroll = Unroll;
+  static constexpr int angles_at_once = !Gpu && Slices == 1 ? 8 : 1;
   static constexpr int patches_x = PatchesX;
   static constexpr int patches = PatchesX * PatchesY;
   static constexpr int width = 3 * PatchesX;
@@ -36,7 +38,8 @@ struct TileShape {
   static constexpr int window = 2 * radius + 6;
   static_assert(window <= 256);
 
-  /// Each row of the table begins with zeros, for the windows that miss it and those that miss the row before.
+  /// Each row of the table begins with zeros, for the windows that miss it and those that miss the row
+  /// before.
   static constexpr int margin = window + 2;
   static constexpr int pitch(int columns) { return margin + divide_up(columns, 2) * 2 + 2; }
 };
@@ -71,7 +74,8 @@ struct FillTable {
     Run::load(values).template store<Shape::run>(to);
     Run::load(bends).template store<Shape::run>(to + Shape::slices);
     // Nothing reads the gap, but memory is written fastest in whole lines.
-    if (Shape::stride > 2 * Shape::slices && place == 0) Run().template store<Shape::run>(to + 2 * Shape::slices);
+    if (Shape::stride > 2 * Shape::slices && place == 0)
+      Run().template store<Shape::run>(to + 2 * Shape::slices);
   }
 
   KODET_FUNCTION float at(float const* line, int column) const {
@@ -88,8 +92,8 @@ struct BackprojectTiles {
   /// A thread that did so as it started a copy would keep the others waiting.
   static constexpr unsigned planned = 128;
   static_assert(planned % Shape::angles == 0 && planned >= 2 * Shape::angles);
-  /// A plan holds dx, dy, the position of the tile's middle in the window, and the window's start in its row.
-  static constexpr int plan_floats = 4;
+  static constexpr int plan_floats =
+      sizeof(WindowPlan) / sizeof(float);  // NOLINT(bugprone-sizeof-expression)
   static constexpr int plans_offset = 2 * stage_floats;
   static constexpr int copier_offset = plans_offset + 2 * planned * plan_floats;
   static constexpr int scratch_size = copier_offset + Copier::own_floats;
@@ -109,14 +113,14 @@ struct BackprojectTiles {
     float* scratch;
     Copier copier;
   };
-  using Patches = Patch<Shape::slices>[patches_per_thread];
+  using Patches = Patch<Shape>[patches_per_thread];
 
   KOKKOS_FUNCTION void operator()(Team const& team) const {
     int const rank = team.league_rank();
     float* const scratch = scratch_floats<Shape::scratch_level>(team, scratch_size);
     Tile const tile = {rank / (tiles_x * tiles_y), rank % tiles_x * Shape::width,
-                       rank / tiles_x % tiles_y * Shape::height,
-scratch, Copier(team, scratch + copier_offset, Shape::angles)};
+                       rank / tiles_x % tiles_y * Shape::height, scratch,
+                       Copier(team, scratch + copier_offset, Shape::angles)};
     Patches patches;
     plan(team, tile, 0);
     team.team_barrier();
@@ -136,22 +140,25 @@ scratch, Copier(team, scratch + copier_offset, Shape::angles)};
     return 3 * (patch / 16 / (Shape::patches_x / 4) * 4 + patch / 4 % 4) + 1;
   }
 
-  KODET_FUNCTION static float* plan_of(Tile const& tile, unsigned row) {
-    return tile.scratch + plans_offset + row % (2 * planned) * plan_floats;
+  KODET_FUNCTION static WindowPlan& plan_of(Tile const& tile, unsigned row) {
+    return reinterpret_cast<WindowPlan*>(tile.scratch + plans_offset)[row % (2 * planned)];
   }
-  KODET_FUNCTION static float* windows_of(Tile const& tile, unsigned stage) { return tile.scratch + stage % 2 * stage_floats; }
+  KODET_FUNCTION static float* windows_of(Tile const& tile, unsigned stage) {
+    return tile.scratch + stage % 2 * stage_floats;
+  }
 
   KODET_FUNCTION void plan(Team const& team, Tile const& tile, int first_row) const {
     int const end_row = kodet::min<int>(first_row + planned, table.rows);
     KODET_GPU_UNROLL(1)
     for (int index = first_row + team.team_rank(); index < end_row; index += Shape::threads) {
-      SortedRow const row = rows[index];
-      float const middle = row.origin + (tile.x + 0.5F * (Shape::width - 1)) * row.dx +
-                           (tile.y + 0.5F * (Shape::height - 1)) * row.dy;
+      // In double precision, so that only positions within the window are ever rounded.
+      Direction const row = rows[index].direction;
+      double const middle = row.origin + (tile.x + 0.5 * (Shape::width - 1)) * row.dx +
+                            (tile.y + 0.5 * (Shape::height - 1)) * row.dy;
       int const first_bin = (static_cast<int>(std::floor(middle)) - Shape::radius - 1) & ~1;
       int const start = clamp((first_bin + Shape::margin) * Shape::stride, 0, table.columns);
-      float const values[plan_floats] = {row.dx, row.dy, middle - first_bin - 0.5F, bit_cast<float>(start)};
-      FloatPack<plan_floats>::load(values).template store<plan_floats>(plan_of(tile, index));
+      plan_of(tile, index) = {static_cast<float>(row.dx), static_cast<float>(row.dy),
+                              static_cast<float>(middle - first_bin - 0.5), start};
     }
   }
 
@@ -162,14 +169,15 @@ scratch, Copier(team, scratch + copier_offset, Shape::angles)};
       int const angle = slot / Copier::threads;
       int const row = stage * Shape::angles + angle;
       tile.copier.template start<window_floats>(windows_of(tile, stage) + angle * window_floats,
-                                                &table(tile.group, row, bit_cast<int>(plan_of(tile, row)[3])),
+                                                &table(tile.group, row, plan_of(tile, row).start),
                                                 slot % Copier::threads);
     }
   }
 
   template <int Sector>
   KODET_FUNCTION void add_sector(Team const& team, Tile const& tile, Patches& patches) const {
-    for (int stage = Sector == 0 ? 0 : sector_ends[kodet::max(Sector - 1, 0)]; stage < sector_ends[Sector]; ++stage) {
+    for (int stage = Sector == 0 ? 0 : sector_ends[kodet::max(Sector - 1, 0)]; stage < sector_ends[Sector];
+         ++stage) {
       unsigned const first_row = stage * Shape::angles;
       tile.copier.finish(stage);
       if (stage + 1 < sector_ends[3]) fetch(team, tile, stage + 1);
@@ -177,28 +185,26 @@ scratch, Copier(team, scratch + copier_offset, Shape::angles)};
       for (int i = 0; i < patches_per_thread; ++i) {
         float const x = patch_x(team.team_rank() + i) - 0.5F * (Shape::width - 1);
         float const y = patch_y(team.team_rank() + i) - 0.5F * (Shape::height - 1);
-        Patch<Shape::slices> patch = patches[i];
-        float const* window = windows_of(tile, stage);
-        float const* plans = plan_of(tile, first_row);
+        Patch<Shape> patch = patches[i];
+        float const* const windows = windows_of(tile, stage);
+        WindowPlan const* const plans = &plan_of(tile, first_row);
         KODET_GPU_UNROLL(Shape::unroll)
-        for (int angle = 0; angle < Shape::angles; ++angle, window += window_floats, plans += plan_floats) {
-          float values[plan_floats];
-          FloatPack<plan_floats>::template load<plan_floats>(plans).store(values);
-          patch.template add<Sector, Shape::stride, Shape::run>(window, values[2] + x * values[0] + y * values[1], values[0], values[1]);
+        for (int angle = 0; angle < Shape::angles; angle += Shape::angles_at_once) {
+          patch.template add<Sector>(windows + angle * window_floats, plans + angle, x, y);
         }
         patches[i] = patch;
       }
     }
   }
 
-  KODET_FUNCTION void store(Tile const& tile, int index, Patch<Shape::slices> const& patch) const {
+  KODET_FUNCTION void store(Tile const& tile, int index, Patch<Shape> const& patch) const {
     KODET_GPU_UNROLL(9)
     for (int pixel = 0; pixel < 9; ++pixel) {
       int const x = tile.x + patch_x(index) + pixel % 3 - 1;
       int const y = tile.y + patch_y(index) + pixel / 3 - 1;
       if (x >= slices.columns || y >= slices.rows) continue;
       float values[Shape::slices];
-      patch.pixel(pixel % 3 - 1, pixel / 3 - 1).store(values);
+      patch.get(pixel % 3 - 1, pixel / 3 - 1, values);
       for (int i = 0; i < Shape::slices; ++i) {
         int const slice = tile.group * Shape::slices + i;
         if (slice < slices.images) slices(slice, y, x) = values[i];

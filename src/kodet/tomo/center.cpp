@@ -41,7 +41,8 @@ struct Sweep {
     }
     std::rotate(projections.begin(), projections.begin() + start, projections.end());
     double const first = folded(given[projections.front()], 2 * pi);
-    for (std::size_t const i : projections) angles.push_back(folded(folded(given[i], 2 * pi) - first, 2 * pi));
+    for (std::size_t const i : projections)
+      angles.push_back(folded(folded(given[i], 2 * pi) - first, 2 * pi));
   }
 
   double range() const { return angles.back(); }
@@ -53,7 +54,8 @@ struct Sweep {
     std::size_t first = std::ranges::lower_bound(angles, angle) - angles.begin();
     std::size_t end = first;
     while (end - first < angles.size() && (end - first < 2 || angles[end - 1] - angles[first] <= beyond)) {
-      bool const down = end == angles.size() || (first > 0 && angle - angles[first - 1] < angles[end] - angle);
+      bool const down =
+          end == angles.size() || (first > 0 && angle - angles[first - 1] < angles[end] - angle);
       down ? --first : ++end;
     }
     double const count = end - first;
@@ -96,7 +98,8 @@ Profile profile_of(Geometry const& geometry, float const* sinogram, View const& 
     double const shift = axis_at(geometry, projection) - geometry.center;
     int const whole = static_cast<int>(std::floor(shift));
     for (int column = 0; column <= last; ++column) {
-      sum[column] += weight * std::lerp(median_at(column + whole), median_at(column + whole + 1), static_cast<float>(shift - whole));
+      sum[column] += weight * std::lerp(median_at(column + whole), median_at(column + whole + 1),
+                                        static_cast<float>(shift - whole));
     }
   }
   return sum;
@@ -104,8 +107,8 @@ Profile profile_of(Geometry const& geometry, float const* sinogram, View const& 
 
 /// How far the profiles differ where they overlap, if the axis is at half of `twice_center`: 0 for mirror
 /// images, and about 1 for unrelated ones. `floor` keeps empty or very short overlaps from looking alike.
-double mismatch_at(std::vector<Profile> const& fronts, std::vector<Profile> const& reversed_backs, int twice_center,
-                double floor) {
+double mismatch_at(std::vector<Profile> const& fronts, std::vector<Profile> const& reversed_backs,
+                   int twice_center, double floor) {
   int const columns = static_cast<int>(fronts.front().size());
   int const first = max(twice_center - columns + 1, 0);
   int const count = min(twice_center, columns - 1) - first + 1;
@@ -140,12 +143,14 @@ double total_variation(std::vector<Profile> const& profiles) {
 }
 
 /// Reads the best half-column off the mismatches, which start at `first`, and judges how clear it is.
-CenterEstimate judge(std::vector<double> const& mismatches, int first, double middle) {
+CenterEstimate judge(std::vector<double> const& mismatches, int first, int columns, double pairs) {
+  double const middle = (columns - 1) / 2.0;
   int const count = static_cast<int>(mismatches.size());
   int const best = static_cast<int>(std::ranges::min_element(mismatches) - mismatches.begin());
   double const least = mismatches[best];
   if (!(least < 0.5)) return {middle, "opposite projections match nowhere"};
-  if (best == 0 || best == count - 1) return {(first + best) / 2.0, "the best match is at the detector's edge"};
+  if (best == 0 || best == count - 1)
+    return {(first + best) / 2.0, "the best match is at the detector's edge"};
 
   double const curvature = mismatches[best - 1] - 2 * least + mismatches[best + 1];
   double const offset = curvature > 0 ? (mismatches[best - 1] - mismatches[best + 1]) / (2 * curvature) : 0;
@@ -160,7 +165,13 @@ CenterEstimate judge(std::vector<double> const& mismatches, int first, double mi
       estimate.doubt = text("opposite projections match nearly as well at ", (first + i) / 2.0);
     }
   }
-  if (std::getenv("KODET_DEBUG")) std::printf("least %g width %d\n", least, right - left);
+  int const overlap = min(first + best, 2 * columns - 2 - first - best) + 1;
+  // Two columns to either side, the mismatch should have risen by more than its own noise.
+  double const beside = min(mismatches[max(best - 4, 0)], mismatches[min(best + 4, count - 1)]);
+  if (beside < least * (1 + 4 / std::sqrt(pairs * overlap)))
+    estimate.doubt = "the columns beside it match nearly as well";
+  if (pairs * overlap < 64 && 2 * overlap < columns)
+    estimate.doubt = text("the match rests on only ", overlap, " columns");
   if (least > 0.2) estimate.doubt = "opposite projections match poorly";
   return estimate;
 }
@@ -173,8 +184,8 @@ CenterEstimate find_center(Geometry const& geometry, std::span<float const> sino
   std::size_t const sinogram_size = geometry.angles.size() * geometry.columns;
   int const slices = static_cast<int>(sinograms.size() / sinogram_size);
   if (slices == 0 || slices * sinogram_size != sinograms.size()) {
-    throw InputError(text(sinograms.size()), " values are not one or more sinograms of ", geometry.angles.size(), " x ",
-                     geometry.columns);
+    throw InputError(text(sinograms.size()), " values are not one or more sinograms of ",
+                     geometry.angles.size(), " x ", geometry.columns);
   }
   int const least_overlap = max(8, geometry.columns / 64);
   if (geometry.columns < 2 * least_overlap) return {middle, "the detector is too narrow to find it"};
@@ -196,9 +207,10 @@ CenterEstimate find_center(Geometry const& geometry, std::span<float const> sino
   int const first = least_overlap - 1;
   std::vector<double> mismatches(2 * (geometry.columns - first) - 1);
 #pragma omp parallel for schedule(static, 8)
-  for (std::size_t i = 0; i < mismatches.size(); ++i) mismatches[i] = mismatch_at(fronts, backs, first + i, floor);
+  for (std::size_t i = 0; i < mismatches.size(); ++i)
+    mismatches[i] = mismatch_at(fronts, backs, first + i, floor);
 
-  CenterEstimate estimate = judge(mismatches, first, middle);
+  CenterEstimate estimate = judge(mismatches, first, geometry.columns, fronts.size());
   double const missing_degrees = (pi - sweep.range()) * 180 / pi;
   if (missing_degrees > 5) {
     estimate.doubt = text("the angles stop ", std::round(missing_degrees), " degrees short of a half turn");

@@ -41,28 +41,32 @@ class Processor final : public ChunkProcessor {
   std::int64_t prepare(Chunk const& chunk) override {
     ProfiledRegion const profiled("kodet::tomo::prepare");
     int const binning = preparation_.binning;
-    if (chunk.slices < 1 || chunk.rows_above < 0 || chunk.slices > (chunk.rows - chunk.rows_above) / binning) {
+    if (chunk.slices < 1 || chunk.rows_above < 0 ||
+        chunk.slices > (chunk.rows - chunk.rows_above) / binning) {
       throw InputError("a chunk of ", chunk.rows, " rows does not hold ", chunk.slices, " slices after row ",
                        chunk.rows_above);
     }
     FlatField<Exec> const field = average_field(chunk);
     Floats frames = next_frames(shape_.projections, chunk.rows, shape_.columns, true);
-    with_frames(chunk.projections, "projections", shape_.projections, chunk.rows, [&]<class Sample>(auto const& counts) {
-      normalize<Exec, Sample>(exec_, counts, field, frames, preparation_.logarithm);
-    });
+    with_frames(chunk.projections, "projections", shape_.projections, chunk.rows,
+                [&]<class Sample>(auto const& counts) {
+                  normalize<Exec, Sample>(exec_, counts, field, frames, preparation_.logarithm);
+                });
     if (preparation_.zinger_threshold > 0) {
       Floats const cleaned = next_frames(shape_.projections, chunk.rows, shape_.columns);
       remove_zingers(exec_, std::exchange(frames, cleaned), preparation_.zinger_threshold, cleaned);
     }
     if (binning > 1) {
       int const skipped = chunk.rows_above % binning;
-      Floats const binned = next_frames(shape_.projections, (chunk.rows - skipped) / binning, shape_.columns / binning);
+      Floats const binned =
+          next_frames(shape_.projections, (chunk.rows - skipped) / binning, shape_.columns / binning);
       bin_pixels(exec_, std::exchange(frames, binned), binning, skipped, binned);
     }
     if (preparation_.paganin_length > 0) paganin_.apply(exec_, frames);
     sinograms_ = next_frames(chunk.slices, shape_.projections, shape_.columns / binning);
     make_sinograms(exec_, frames, chunk.rows_above / binning, preparation_.logarithm, sinograms_);
-    if (preparation_.ring_width > 0) remove_rings(exec_, sinograms_, preparation_.ring_width, ring_workspace_);
+    if (preparation_.ring_width > 0)
+      remove_rings(exec_, sinograms_, preparation_.ring_width, ring_workspace_);
     return count_lit_pixels(exec_, field, chunk.rows_above, chunk.slices * binning);
   }
 
@@ -99,7 +103,8 @@ class Processor final : public ChunkProcessor {
     int const binning = preparation_.binning;
     std::size_t bytes = floats * sizeof(float);
     if (preparation_.paganin_length > 0) {
-      bytes += paganin_.workspace_bytes(exec_, binned_paganin_length(), rows / binning, shape_.columns / binning);
+      bytes +=
+          paganin_.workspace_bytes(exec_, binned_paganin_length(), rows / binning, shape_.columns / binning);
     }
     // Later chunks have a margin on both sides, and a buffer that grows takes a quarter more.
     if (margin_rows(preparation_) > 0) bytes += bytes / 4;
@@ -122,7 +127,8 @@ class Processor final : public ChunkProcessor {
   template <class Action>
   void with_frames(Samples const& samples, char const* name, int count, int rows, Action const& action) {
     auto const stage = [&]<class Sample>(std::span<Sample const> values) {
-      auto const frames = detail::copy_in(exec_, values, rows, shape_.columns, std::get<Array<Sample, Exec>>(staged_));
+      auto const frames =
+          detail::copy_in(exec_, values, rows, shape_.columns, std::get<Array<Sample, Exec>>(staged_));
       require_shape(frames, name, count, rows, shape_.columns);
       action.template operator()<Sample>(frames);
     };
@@ -131,7 +137,8 @@ class Processor final : public ChunkProcessor {
 
   FlatField<Exec> average_field(Chunk const& chunk) {
     int const series = max<int>(shape_.flat_series.size(), 1);
-    Floats const means = reserve_stack<float>(exec_, means_, "kodet::tomo::means", 1 + series, chunk.rows, shape_.columns);
+    Floats const means =
+        reserve_stack<float>(exec_, means_, "kodet::tomo::means", 1 + series, chunk.rows, shape_.columns);
     Floats const dark = images_of(means, 0, 1);
     Floats const flats = images_of(means, 1, series);
     with_frames(chunk.darks, "darks", shape_.darks, chunk.rows, [&]<class Sample>(auto const& frames) {
@@ -141,7 +148,8 @@ class Processor final : public ChunkProcessor {
     with_frames(chunk.flats, "flats", shape_.flats(), chunk.rows, [&]<class Sample>(auto const& frames) {
       if (shape_.flat_series.empty()) return Kokkos::deep_copy(exec_, flats, 1.0F);
       for (int i = 0, first = 0; i < series; first += shape_.flat_series[i++].frames) {
-        average_frames<Exec, Sample>(exec_, images_of(frames, first, shape_.flat_series[i].frames), images_of(flats, i, 1));
+        average_frames<Exec, Sample>(exec_, images_of(frames, first, shape_.flat_series[i].frames),
+                                     images_of(flats, i, 1));
       }
     });
     return {dark, flats, places_};
@@ -176,7 +184,8 @@ std::unique_ptr<ChunkProcessor> ChunkProcessor::create(Backend backend, ScanShap
   validate(preparation);
   if (shape.projections < 1) throw InputError("the scan has no projections");
   if (shape.columns < preparation.binning) {
-    throw InputError("the detector has ", shape.columns, " columns, too few for a binning of ", preparation.binning);
+    throw InputError("the detector has ", shape.columns, " columns, too few for a binning of ",
+                     preparation.binning);
   }
   if (shape.darks > 0 && shape.flat_series.empty()) throw InputError("the scan has darks but no flats");
   return with_backend(backend, [&]<class Exec>(Exec const& exec) -> std::unique_ptr<ChunkProcessor> {

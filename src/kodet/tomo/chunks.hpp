@@ -18,7 +18,8 @@ struct FlatSeries {
   double position = 0;  ///< Among the projections: -0.5 is just before the first.
 };
 
-/// What a scan holds. Without flats its projections are transmissions already, and without darks the dark is 0.
+/// What a scan holds. Without flats its projections are transmissions already, and without darks the dark is
+/// 0.
 struct ScanShape {
   int projections = 0;
   int columns = 0;

@@ -124,7 +124,8 @@ void RowFilter<Exec>::apply(Exec const& exec, Stack<float const, Exec> const& si
                      PadPairs{images_of(sinograms, slice, slices), padded, pair, left + columns_added_left_,
                               weights_.data(), axes_.data(), fade_rate_});
       fft_.rows(exec, padded, Fft<Exec>::forward);
-      for_each_pixel(exec, "kodet::tomo::filter", slices, rows, length, ApplyResponse{padded, response_.data()});
+      for_each_pixel(exec, "kodet::tomo::filter", slices, rows, length,
+                     ApplyResponse{padded, response_.data()});
       fft_.rows(exec, padded, Fft<Exec>::backward);
       for_each_pixel(exec, "kodet::tomo::crop", slices, rows, filtered_columns_,
                      CropPairs{padded, images_of(filtered, slice, slices), pair, left});

@@ -51,7 +51,8 @@ struct Normalize {
       flat = flats(series, row, column);
       flat += (places[frame] - series) * (flats(series + 1, row, column) - flat);
     }
-    return {static_cast<float>(counts(frame, row, column)), dark(0, row, column), flat - dark(0, row, column)};
+    return {static_cast<float>(counts(frame, row, column)), dark(0, row, column),
+            flat - dark(0, row, column)};
   }
 
   KODET_FUNCTION float repaired(int frame, int row, int column, Reading own) const {
@@ -91,7 +92,8 @@ struct CountLit {
     int const row = first_row + pixel / dark.columns;
     int const column = pixel % dark.columns;
     bool lit = false;
-    for (int series = 0; series < flats.images; ++series) lit |= flats(series, row, column) > dark(0, row, column);
+    for (int series = 0; series < flats.images; ++series)
+      lit |= flats(series, row, column) > dark(0, row, column);
     count += lit ? 1 : 0;
   }
 };
@@ -99,7 +101,8 @@ struct CountLit {
 }  // namespace
 
 template <class Exec, class Sample>
-void average_frames(Exec const& exec, Stack<Sample const, Exec> const& frames, Stack<float, Exec> const& mean) {
+void average_frames(Exec const& exec, Stack<Sample const, Exec> const& frames,
+                    Stack<float, Exec> const& mean) {
   if (frames.extent(0) == 0) throw InputError("there are no frames to average");
   require_shape(mean, "means", 1, frames.extent(1), frames.extent(2));
   for_each_pixel(exec, "kodet::tomo::average_frames", 1, mean.extent(1), mean.extent(2),
@@ -117,11 +120,12 @@ void normalize(Exec const& exec, Stack<Sample const, Exec> const& counts, FlatFi
   require_shape(field.flats, "flats", series, rows, columns);
   require_shape(transmission, "transmissions", frames, rows, columns);
   if (series > 1 && field.places.size() != frames) {
-    throw InputError("there are ", field.places.size(), " places among the flats for ", frames, " projections");
+    throw InputError("there are ", field.places.size(), " places among the flats for ", frames,
+                     " projections");
   }
   for_each_pixel(exec, "kodet::tomo::normalize", frames, rows, columns,
-                 Normalize<Sample>{counts, field.dark, field.flats, series > 1 ? field.places.data() : nullptr,
-                                   repair_dead, transmission});
+                 Normalize<Sample>{counts, field.dark, field.flats,
+                                   series > 1 ? field.places.data() : nullptr, repair_dead, transmission});
 }
 
 template <class Exec>
@@ -132,11 +136,11 @@ std::int64_t count_lit_pixels(Exec const& exec, FlatField<Exec> const& field, in
   return count;
 }
 
-#define KODET_INSTANTIATE_FOR_SAMPLE(Exec, Sample)                                                        \
-  template void average_frames<Exec, Sample>(Exec const&, Stack<Sample const, Exec> const&,               \
-                                             Stack<float, Exec> const&);                                  \
-  template void normalize<Exec, Sample>(Exec const&, Stack<Sample const, Exec> const&, FlatField<Exec> const&, \
-                                        Stack<float, Exec> const&, bool);
+#define KODET_INSTANTIATE_FOR_SAMPLE(Exec, Sample)                                          \
+  template void average_frames<Exec, Sample>(Exec const&, Stack<Sample const, Exec> const&, \
+                                             Stack<float, Exec> const&);                    \
+  template void normalize<Exec, Sample>(Exec const&, Stack<Sample const, Exec> const&,      \
+                                        FlatField<Exec> const&, Stack<float, Exec> const&, bool);
 #define KODET_INSTANTIATE(Exec)                     \
   KODET_INSTANTIATE_FOR_SAMPLE(Exec, float)         \
   KODET_INSTANTIATE_FOR_SAMPLE(Exec, std::uint16_t) \

@@ -20,8 +20,8 @@ void validate_axis(Geometry const& geometry) {
   for (std::size_t i = 0; i < geometry.angles.size(); ++i) {
     double const axis = axis_at(geometry, i);
     if (!(std::abs(axis - geometry.center) <= geometry.columns)) {
-      throw InputError("the axis shift of projection ", i, " is ", geometry.shifts[i], ", but the detector has ",
-                       geometry.columns, " columns");
+      throw InputError("the axis shift of projection ", i, " is ", geometry.shifts[i],
+                       ", but the detector has ", geometry.columns, " columns");
     }
     if (geometry.half_acquisition && std::min(axis, last - axis) < 1) {
       throw InputError("half-acquisition needs the axis at least 1 column inside the detector, but it is at ",
@@ -51,7 +51,9 @@ void validate(Geometry const& geometry) {
 
 int slice_size(Geometry const& geometry) {
   if (!geometry.half_acquisition) return geometry.columns;
-  return static_cast<int>(std::lround(2 * std::max(geometry.center, geometry.columns - 1 - geometry.center))) + 1;
+  return static_cast<int>(
+             std::lround(2 * std::max(geometry.center, geometry.columns - 1 - geometry.center))) +
+         1;
 }
 
 Region output_region(Geometry const& geometry) {
@@ -70,7 +72,8 @@ Sampling::Sampling(Geometry const& geometry) : columns(geometry.columns) {
   for (std::size_t i = 0; i < geometry.angles.size(); ++i) {
     double const dx = std::cos(geometry.angles[i]);
     double const dy = -std::sin(geometry.angles[i]);
-    directions.push_back({dx, dy, axis_at(geometry, i) + (region.x - middle) * dx + (region.y - middle) * dy});
+    directions.push_back(
+        {dx, dy, axis_at(geometry, i) + (region.x - middle) * dx + (region.y - middle) * dy});
   }
 }
 

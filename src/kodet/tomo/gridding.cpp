@@ -8,11 +8,16 @@ namespace {
 
 using detail::gridded_slices;
 
-double env(char const* name, double fallback) { char const* v = std::getenv(name); return v ? std::atof(v) : fallback; }
+double env(char const* name, double fallback) {
+  char const* v = std::getenv(name);
+  return v ? std::atof(v) : fallback;
+}
 /// In cycles per pixel. Linear interpolation passes little beyond it.
 double const highest_frequency = env("KODET_FMAX", 0.8);
 
-int grid_size(Sampling const& sampling) { return quick_fft_length(max(static_cast<int>(sampling.size * env("KODET_SIGMA", 1.5)), 32)); }
+int grid_size(Sampling const& sampling) {
+  return quick_fft_length(max(static_cast<int>(sampling.size * env("KODET_SIGMA", 1.5)), 32));
+}
 
 /// The column under a pixel of the whole slice.
 double column_under(Sampling const& sampling, Direction const& direction, double x, double y) {
@@ -94,12 +99,15 @@ void FourierBackprojector<Exec>::apply_to_group(Exec const& exec, Stack<float co
   int const lines = lines_.extent_int(0);
   int const highest = gains_.extent_int(0) - 1;
   Complex* const memory = reserve<Complex>(exec, transformed_, "kodet::tomo::transformed",
-                                           transformed_values(sampling_, row_length_, grid_size_)).data();
+                                           transformed_values(sampling_, row_length_, grid_size_))
+                              .data();
 
   Stack<Complex, Exec> const rows(memory, pairs, lines, row_length_);
-  for_each_pixel(exec, "kodet::tomo::pair_slices", pairs, lines, row_length_, detail::PairSlices{sinograms, rows});
+  for_each_pixel(exec, "kodet::tomo::pair_slices", pairs, lines, row_length_,
+                 detail::PairSlices{sinograms, rows});
   fft_.rows(exec, rows, Fft<Exec>::forward);
-  auto const samples = reserve_stack<float>(exec, samples_, "kodet::tomo::samples", lines, 2 * highest + 1, gridded_slices);
+  auto const samples =
+      reserve_stack<float>(exec, samples_, "kodet::tomo::samples", lines, 2 * highest + 1, gridded_slices);
   for_each_pixel(exec, "kodet::tomo::sample_spectra", 1, lines, highest + 1,
                  detail::SampleSpectra{rows, lines_.data(), gains_.data(), highest, samples});
 
@@ -111,8 +119,9 @@ void FourierBackprojector<Exec>::apply_to_group(Exec const& exec, Stack<float co
   fft_.images(exec, grids, Fft<Exec>::backward);
   Region const& region = sampling_.region;
   int const middle = sampling_.size / 2;
-  for_each_pixel(exec, "kodet::tomo::crop_grids", pairs, region.height, region.width,
-                 detail::CropGrids{grids, region.x - middle, region.y - middle, 1 / square<float>(grid_size_), slices});
+  for_each_pixel(
+      exec, "kodet::tomo::crop_grids", pairs, region.height, region.width,
+      detail::CropGrids{grids, region.x - middle, region.y - middle, 1 / square<float>(grid_size_), slices});
 }
 
 template <class Exec>
@@ -120,7 +129,8 @@ std::size_t FourierBackprojector<Exec>::workspace_bytes(Sampling const& sampling
   int const length = row_length(sampling);
   std::size_t const samples = sampling.directions.size() * (2 * highest_sample(length) + 1) * gridded_slices;
   // cuFFT may need as much again as it transforms.
-  std::size_t const transformed = transformed_values(sampling, length, grid_size(sampling)) * (is_gpu<Exec> ? 2 : 1);
+  std::size_t const transformed =
+      transformed_values(sampling, length, grid_size(sampling)) * (is_gpu<Exec> ? 2 : 1);
   return samples * sizeof(float) + transformed * sizeof(Complex);
 }
 

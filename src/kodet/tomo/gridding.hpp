@@ -14,8 +14,8 @@ struct SpectrumLine {
 
 }  // namespace detail
 
-/// Backprojector's result in O(N^2 log N): each row's spectrum is spread on a grid, which is transformed back.
-/// It is meant for filtered sinograms, whose back-projection fades away outside the slice.
+/// Backprojector's result in O(N^2 log N): each row's spectrum is spread on a grid, which is transformed
+/// back. It is meant for filtered sinograms, whose back-projection fades away outside the slice.
 template <class Exec>
 class FourierBackprojector {
  public:
@@ -27,7 +27,8 @@ class FourierBackprojector {
   static std::size_t workspace_bytes(Sampling const& sampling);
 
  private:
-  void apply_to_group(Exec const& exec, Stack<float const, Exec> const& sinograms, Stack<float, Exec> const& slices);
+  void apply_to_group(Exec const& exec, Stack<float const, Exec> const& sinograms,
+                      Stack<float, Exec> const& slices);
 
   Sampling sampling_;
   int row_length_;

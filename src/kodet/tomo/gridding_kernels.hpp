@@ -35,7 +35,9 @@ struct GriddingWindow {
     }
   }
 
-  KODET_HOST_DEVICE static constexpr double inverse_factorial(int n) { return n == 0 ? 1 : inverse_factorial(n - 1) / n; }
+  KODET_HOST_DEVICE static constexpr double inverse_factorial(int n) {
+    return n == 0 ? 1 : inverse_factorial(n - 1) / n;
+  }
 };
 
 /// Rises from 0 to 1 as a line through the origin turns by 180 degrees; cheaper than an arc tangent.
@@ -131,7 +133,8 @@ struct GatherCells {
 
   KODET_FUNCTION void add_line(int line, float x, float y, Pack& sum) const {
     Complex const direction = directions[line];
-    float const room = GriddingWindow::radius * GriddingWindow::radius - square(y * direction.re - x * direction.im);
+    float const room =
+        GriddingWindow::radius * GriddingWindow::radius - square(y * direction.re - x * direction.im);
     if (room <= 0) return;
     float const along = x * direction.re + y * direction.im;
     float const chord = std::sqrt(room);
@@ -140,7 +143,8 @@ struct GatherCells {
     int const last = kodet::min(static_cast<int>(std::floor((along + chord) * inverse_spacing)), highest);
     float const* const middle = &samples(line, highest, 0);
     for (int i = first; i <= last; ++i) {
-      sum += Pack(GriddingWindow::weight(room - square(i * spacing - along))) * Pack::load<4>(middle + i * gridded_slices);
+      sum += Pack(GriddingWindow::weight(room - square(i * spacing - along))) *
+             Pack::load<4>(middle + i * gridded_slices);
     }
   }
 };

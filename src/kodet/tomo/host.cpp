@@ -41,7 +41,8 @@ std::vector<float> run(Backend backend, std::span<float const> input, ImageShape
 
 std::vector<float> reconstruct(Backend backend, Geometry const& geometry, std::span<float const> sinograms,
                                Algorithm const& algorithm) {
-  return run<Reconstructor>(backend, sinograms, sinogram_shape(geometry), slice_shape(geometry), geometry, algorithm);
+  return run<Reconstructor>(backend, sinograms, sinogram_shape(geometry), slice_shape(geometry), geometry,
+                            algorithm);
 }
 
 std::vector<float> project(Backend backend, Geometry const& geometry, std::span<float const> slices) {

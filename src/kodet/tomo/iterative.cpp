@@ -69,9 +69,11 @@ void IterativeSolver<Exec>::sirt(Exec const& exec, Stack<float const, Exec> cons
   for (int iteration = 0; iteration < iterations; ++iteration) {
     projector_.apply(exec, slices, residual);
     blas::axpby(exec, 1, sinograms, -1, residual);
-    for (int i = 0; i < count; ++i) blas::multiply_add(exec, ray_weights, one(residual, i), 0, one(weighted, i));
+    for (int i = 0; i < count; ++i)
+      blas::multiply_add(exec, ray_weights, one(residual, i), 0, one(weighted, i));
     backprojector_.apply(exec, weighted, update);
-    for (int i = 0; i < count; ++i) blas::multiply_add(exec, pixel_weights, one(update, i), 1, one(slices, i));
+    for (int i = 0; i < count; ++i)
+      blas::multiply_add(exec, pixel_weights, one(update, i), 1, one(slices, i));
   }
 }
 
@@ -112,8 +114,8 @@ std::size_t IterativeSolver<Exec>::workspace_bytes(Sampling const& sampling, int
   std::size_t const sinogram = sampling.directions.size() * sampling.columns;
   std::size_t const slice = static_cast<std::size_t>(sampling.region.width) * sampling.region.height;
   // SIRT's first calls are on one slice, and a buffer that grows takes a quarter more.
-  std::size_t const operators =
-      Projector<Exec>::workspace_bytes(sampling, slices) + Backprojector<Exec>::workspace_bytes(sampling, slices);
+  std::size_t const operators = Projector<Exec>::workspace_bytes(sampling, slices) +
+                                Backprojector<Exec>::workspace_bytes(sampling, slices);
   return (2 * slices * (sinogram + slice) + sinogram) * sizeof(float) + operators + operators / 4;
 }
 

@@ -45,7 +45,9 @@ double window(Filter filter, double frequency) {
 
 }  // namespace
 
-void validate(Algorithm const& algorithm) { require_within("the number of iterations", algorithm.iterations, 0, 1e5); }
+void validate(Algorithm const& algorithm) {
+  require_within("the number of iterations", algorithm.iterations, 0, 1e5);
+}
 
 void validate(Preparation const& preparation) {
   require_within("the zinger threshold", preparation.zinger_threshold, 0, 1e5);

@@ -38,8 +38,8 @@ struct CropFramePairs {
   Pixels<float> frames;
 
   KOKKOS_FUNCTION void operator()(int frame, int row, int column) const {
-    Complex const value =
-        padded(frame / 2, row + (padded.rows - frames.rows) / 2, column + (padded.columns - frames.columns) / 2);
+    Complex const value = padded(frame / 2, row + (padded.rows - frames.rows) / 2,
+                                 column + (padded.columns - frames.columns) / 2);
     frames(frame, row, column) = frame % 2 == 0 ? value.re : value.im;
   }
 };
@@ -63,12 +63,13 @@ void PaganinFilter<Exec>::apply(Exec const& exec, Stack<float, Exec> const& fram
   for (int first = 0; first < total; first += batch) {
     auto const some = images_of(frames, first, min(batch, total - first));
     int const pairs = divide_up(some.extent_int(0), 2);
-    auto const padded = reserve_stack<Complex>(exec, padded_, "kodet::tomo::padded_frames", pairs, rows, columns);
+    auto const padded =
+        reserve_stack<Complex>(exec, padded_, "kodet::tomo::padded_frames", pairs, rows, columns);
     for_each_pixel(exec, "kodet::tomo::pad_frames", pairs, rows, columns, PadFramePairs{some, padded});
     fft_.images(exec, padded, Fft<Exec>::forward);
     for_each_pixel(exec, "kodet::tomo::paganin", pairs, rows, columns,
-                   Attenuate{padded, static_cast<float>(length_ / rows), static_cast<float>(length_ / columns),
-                             static_cast<float>(area)});
+                   Attenuate{padded, static_cast<float>(length_ / rows),
+                             static_cast<float>(length_ / columns), static_cast<float>(area)});
     fft_.images(exec, padded, Fft<Exec>::backward);
     for_each_pixel(exec, "kodet::tomo::crop_frames", some.extent(0), some.extent(1), some.extent(2),
                    CropFramePairs{padded, some});

@@ -44,7 +44,8 @@ struct BinPixels {
   KOKKOS_FUNCTION void operator()(int frame, int row, int column) const {
     float sum = 0;
     for (int y = 0; y < factor; ++y) {
-      for (int x = 0; x < factor; ++x) sum += frames(frame, first_row + row * factor + y, column * factor + x);
+      for (int x = 0; x < factor; ++x)
+        sum += frames(frame, first_row + row * factor + y, column * factor + x);
     }
     binned(frame, row, column) = sum / (factor * factor);
   }
@@ -136,14 +137,16 @@ void make_sinograms(Exec const& exec, Stack<float const, Exec> const& frames, in
                     Stack<float, Exec> const& sinograms) {
   require_shape(sinograms, "sinograms", sinograms.extent(0), frames.extent(0), frames.extent(2));
   require_rows(first_row, sinograms.extent_int(0), frames.extent_int(1));
-  fill(exec, "kodet::tomo::make_sinograms", sinograms, MakeSinograms{frames, first_row, logarithm, sinograms});
+  fill(exec, "kodet::tomo::make_sinograms", sinograms,
+       MakeSinograms{frames, first_row, logarithm, sinograms});
 }
 
 template <class Exec>
-void remove_rings(Exec const& exec, Stack<float, Exec> const& sinograms, int width, Array<float, Exec>& workspace) {
+void remove_rings(Exec const& exec, Stack<float, Exec> const& sinograms, int width,
+                  Array<float, Exec>& workspace) {
   if (width < 0) throw InputError("the ring width is ", width, "; use 0 or more");
-  auto const profiles =
-      reserve_stack<float>(exec, workspace, "kodet::tomo::profiles", 2, sinograms.extent(0), sinograms.extent(2));
+  auto const profiles = reserve_stack<float>(exec, workspace, "kodet::tomo::profiles", 2, sinograms.extent(0),
+                                             sinograms.extent(2));
   auto const means = images_of(profiles, 0, 1);
   auto const stripes = images_of(profiles, 1, 1);
   fill(exec, "kodet::tomo::column_means", means, ColumnMeans{sinograms, means});
@@ -151,10 +154,13 @@ void remove_rings(Exec const& exec, Stack<float, Exec> const& sinograms, int wid
   fill(exec, "kodet::tomo::subtract_stripes", sinograms, SubtractStripes{stripes, sinograms});
 }
 
-#define KODET_INSTANTIATE(Exec)                                                                              \
-  template void remove_zingers(Exec const&, Stack<float const, Exec> const&, float, Stack<float, Exec> const&); \
-  template void bin_pixels(Exec const&, Stack<float const, Exec> const&, int, int, Stack<float, Exec> const&); \
-  template void make_sinograms(Exec const&, Stack<float const, Exec> const&, int, bool, Stack<float, Exec> const&); \
+#define KODET_INSTANTIATE(Exec)                                                         \
+  template void remove_zingers(Exec const&, Stack<float const, Exec> const&, float,     \
+                               Stack<float, Exec> const&);                              \
+  template void bin_pixels(Exec const&, Stack<float const, Exec> const&, int, int,      \
+                           Stack<float, Exec> const&);                                  \
+  template void make_sinograms(Exec const&, Stack<float const, Exec> const&, int, bool, \
+                               Stack<float, Exec> const&);                              \
   template void remove_rings(Exec const&, Stack<float, Exec> const&, int, Array<float, Exec>&);
 KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
 

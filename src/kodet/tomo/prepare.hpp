@@ -8,7 +8,8 @@ namespace kodet::tomo {
 
 /// Makes the one image of `mean` the mean of the frames.
 template <class Exec, class Sample>
-void average_frames(Exec const& exec, Stack<Sample const, Exec> const& frames, Stack<float, Exec> const& mean);
+void average_frames(Exec const& exec, Stack<Sample const, Exec> const& frames,
+                    Stack<float, Exec> const& mean);
 
 /// The detector's reading without a beam, and with a beam but no sample.
 template <class Exec>
@@ -50,6 +51,7 @@ void make_sinograms(Exec const& exec, Stack<float const, Exec> const& frames, in
 /// Subtracts from each column of each sinogram, in place, the amount by which its mean differs from the
 /// median of the means within `width` columns. `workspace` grows as needed.
 template <class Exec>
-void remove_rings(Exec const& exec, Stack<float, Exec> const& sinograms, int width, Array<float, Exec>& workspace);
+void remove_rings(Exec const& exec, Stack<float, Exec> const& sinograms, int width,
+                  Array<float, Exec>& workspace);
 
 }  // namespace kodet::tomo

@@ -47,7 +47,8 @@ struct MarchRays {
     // In line j, a ray's footprint begins at pixel start + j slope.
     float const slope = -row.along / row.across;
     float starts[Rays];
-    for (int ray = 0; ray < Rays; ++ray) starts[ray] = (bundle * Rays + ray - row.origin) / row.across - 1 / step;
+    for (int ray = 0; ray < Rays; ++ray)
+      starts[ray] = (bundle * Rays + ray - row.origin) / row.across - 1 / step;
 
     Pack sums[Rays];
     for (int line = 0; line < size; ++line) {
@@ -68,7 +69,8 @@ struct MarchRays {
       float const* const pixels = &lines(row.transposed, line, 0);
       for (int ray = 0; ray < Rays; ++ray) {
         for (int tap = 0; tap < taps; ++tap) {
-          sums[ray] += Pack(weights[tap][ray]) * Pack::template load<run>(pixels + offsets[ray] + tap * Slices);
+          sums[ray] +=
+              Pack(weights[tap][ray]) * Pack::template load<run>(pixels + offsets[ray] + tap * Slices);
         }
       }
     }
@@ -90,8 +92,8 @@ void launch(Exec const& exec, MarchedRow const* rows, Array<float, Exec>& buffer
   auto const lines = reserve_stack<float>(exec, buffer, "kodet::tomo::lines", 2, size, pixels * Slices);
   for_each_pixel(exec, "kodet::tomo::interleave", 2, size, pixels, Interleave<Slices>{slices, lines});
   constexpr int rays = is_gpu<Exec> ? 1 : 64;
-  for_each_pixel(exec, "kodet::tomo::project", 1, sinograms.extent(1), divide_up(sinograms.extent_int(2), rays),
-                 MarchRays<Slices, rays>{lines, rows, sinograms});
+  for_each_pixel(exec, "kodet::tomo::project", 1, sinograms.extent(1),
+                 divide_up(sinograms.extent_int(2), rays), MarchRays<Slices, rays>{lines, rows, sinograms});
 }
 
 }  // namespace
@@ -125,7 +127,7 @@ void Projector<Exec>::apply(Exec const& exec, Stack<float const, Exec> const& sl
 template <class Exec>
 std::size_t Projector<Exec>::workspace_bytes(Sampling const& sampling, int slices) {
   std::size_t const size = max(sampling.region.width, sampling.region.height);
-  return 2 * size * (size + 2 * taps) * (slices == 1 ? 1 : group_size<Exec>) * sizeof(float);
+  return 2 * size * (size + 2 * taps) * (slices == 1 ? 1 : group_size<Exec>)*sizeof(float);
 }
 
 #define KODET_INSTANTIATE(Exec) template class Projector<Exec>;

@@ -46,7 +46,8 @@ struct Reconstructor<Exec>::Steps {
     if (fast) fast->apply(exec, filtered, slices);
   }
 
-  void iterate(Exec const& exec, Stack<float const, Exec> const& sinograms, Stack<float, Exec> const& slices) {
+  void iterate(Exec const& exec, Stack<float const, Exec> const& sinograms,
+               Stack<float, Exec> const& slices) {
     auto const whole = reserve_stack<float>(exec, buffer, "kodet::tomo::whole_slices", slices.extent(0),
                                             sampling.size, sampling.size);
     if (algorithm.method == Method::sirt) solver->sirt(exec, sinograms, whole, iteration_count(algorithm));

@@ -8,7 +8,8 @@
 
 namespace kodet::tomo {
 
-/// Turns sinograms of attenuation into slices of attenuation per pixel. Reusing one reuses its plans and memory.
+/// Turns sinograms of attenuation into slices of attenuation per pixel. Reusing one reuses its plans and
+/// memory.
 template <class Exec>
 class Reconstructor {
  public:

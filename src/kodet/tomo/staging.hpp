@@ -11,7 +11,8 @@ Stack<T, Exec> stand_in(Exec const& exec, std::span<T> values, std::size_t rows,
                         Array<std::remove_const_t<T>, Exec>& buffer) {
   std::size_t const images = values.size() / (rows * columns);
   if (images * rows * columns != values.size()) {
-    throw InputError(text(values.size()), " values are not a whole number of images of ", rows, " x ", columns);
+    throw InputError(text(values.size()), " values are not a whole number of images of ", rows, " x ",
+                     columns);
   }
   if constexpr (is_gpu<Exec>) {
     return reserve_stack<std::remove_const_t<T>>(exec, buffer, "kodet::tomo::staged", images, rows, columns);
@@ -22,8 +23,8 @@ Stack<T, Exec> stand_in(Exec const& exec, std::span<T> values, std::size_t rows,
 
 /// Enqueues the copy of a host array to its stand-in.
 template <class T, class Exec>
-Stack<T const, Exec> copy_in(Exec const& exec, std::span<T const> values, std::size_t rows, std::size_t columns,
-                             Array<T, Exec>& buffer) {
+Stack<T const, Exec> copy_in(Exec const& exec, std::span<T const> values, std::size_t rows,
+                             std::size_t columns, Array<T, Exec>& buffer) {
   auto const stack = stand_in<T const>(exec, values, rows, columns, buffer);
   if (is_gpu<Exec> && !values.empty()) {
     Kokkos::deep_copy(exec, slice(buffer, 0, values.size()), HostSpan<T const>(values.data(), values.size()));
@@ -35,7 +36,8 @@ Stack<T const, Exec> copy_in(Exec const& exec, std::span<T const> values, std::s
 template <class Exec>
 void copy_out(Exec const& exec, Stack<float, Exec> const& stack, std::span<float> values) {
   if (stack.data() != values.data()) {
-    Kokkos::deep_copy(exec, HostSpan<float>(values.data(), values.size()), Array<float, Exec>(stack.data(), stack.size()));
+    Kokkos::deep_copy(exec, HostSpan<float>(values.data(), values.size()),
+                      Array<float, Exec>(stack.data(), stack.size()));
   }
   exec.fence();
 }

@@ -17,7 +17,8 @@ RowRange ChunkReader::with_margins(RowRange rows) const {
 
 std::size_t ChunkReader::row_bytes() const {
   std::size_t bytes = 0;
-  for (auto const* part : parts_) bytes += *part ? (*part)->layout().row_bytes() * (*part)->layout().count : 0;
+  for (auto const* part : parts_)
+    bytes += *part ? (*part)->layout().row_bytes() * (*part)->layout().count : 0;
   return bytes;
 }
 
@@ -46,7 +47,9 @@ Chunk ChunkReader::read(int first_row, int slices) {
     if (frames == nullptr) return {};
     FrameLayout const& layout = frames->layout();
     auto& buffer = buffers_[current_][index];
-    if (!buffer) buffer = std::make_unique_for_overwrite<std::byte[]>(layout.row_bytes() * layout.count * reserved_rows_);
+    if (!buffer)
+      buffer =
+          std::make_unique_for_overwrite<std::byte[]>(layout.row_bytes() * layout.count * reserved_rows_);
     frames->read(rows.first, rows.count(), buffer.get());
     std::size_t const count = static_cast<std::size_t>(layout.count) * rows.count() * layout.columns;
     if (layout.sixteen_bit) return std::span(reinterpret_cast<std::uint16_t const*>(buffer.get()), count);

@@ -48,7 +48,8 @@ Header read_header(std::istream& file) {
   return header;
 }
 
-std::uint64_t number(Header& header, std::string const& key, std::optional<std::uint64_t> otherwise = std::nullopt) {
+std::uint64_t number(Header& header, std::string const& key,
+                     std::optional<std::uint64_t> otherwise = std::nullopt) {
   auto const value = header[key].empty() ? otherwise : parse_number<std::uint64_t>(header[key]);
   if (!value) throw InputError("its EDF header has no whole number for ", key);
   return *value;
@@ -56,22 +57,34 @@ std::uint64_t number(Header& header, std::string const& key, std::optional<std::
 
 StoredImage describe(Header& header) {
   static std::map<std::string, std::pair<Kind, int>> const types = {
-      {"unsignedbyte", {Kind::unsigned_integer, 1}},  {"unsigned8", {Kind::unsigned_integer, 1}},
-      {"unsignedshort", {Kind::unsigned_integer, 2}}, {"unsigned16", {Kind::unsigned_integer, 2}},
-      {"unsignedinteger", {Kind::unsigned_integer, 4}}, {"unsigned32", {Kind::unsigned_integer, 4}},
-      {"unsignedlong", {Kind::unsigned_integer, 4}},  {"signedbyte", {Kind::signed_integer, 1}},
-      {"signed8", {Kind::signed_integer, 1}},         {"signedshort", {Kind::signed_integer, 2}},
-      {"signed16", {Kind::signed_integer, 2}},        {"signedinteger", {Kind::signed_integer, 4}},
-      {"signed32", {Kind::signed_integer, 4}},        {"signedlong", {Kind::signed_integer, 4}},
-      {"float", {Kind::real, 4}},                     {"floatvalue", {Kind::real, 4}},
-      {"floatieee32", {Kind::real, 4}},               {"double", {Kind::real, 8}},
-      {"doublevalue", {Kind::real, 8}},               {"doubleieee64", {Kind::real, 8}}};
+      {"unsignedbyte", {Kind::unsigned_integer, 1}},
+      {"unsigned8", {Kind::unsigned_integer, 1}},
+      {"unsignedshort", {Kind::unsigned_integer, 2}},
+      {"unsigned16", {Kind::unsigned_integer, 2}},
+      {"unsignedinteger", {Kind::unsigned_integer, 4}},
+      {"unsigned32", {Kind::unsigned_integer, 4}},
+      {"unsignedlong", {Kind::unsigned_integer, 4}},
+      {"signedbyte", {Kind::signed_integer, 1}},
+      {"signed8", {Kind::signed_integer, 1}},
+      {"signedshort", {Kind::signed_integer, 2}},
+      {"signed16", {Kind::signed_integer, 2}},
+      {"signedinteger", {Kind::signed_integer, 4}},
+      {"signed32", {Kind::signed_integer, 4}},
+      {"signedlong", {Kind::signed_integer, 4}},
+      {"float", {Kind::real, 4}},
+      {"floatvalue", {Kind::real, 4}},
+      {"floatieee32", {Kind::real, 4}},
+      {"double", {Kind::real, 8}},
+      {"doublevalue", {Kind::real, 8}},
+      {"doubleieee64", {Kind::real, 8}}};
   auto const type = types.find(header["datatype"]);
-  if (type == types.end()) throw InputError("has the DataType '", header["datatype"], "', which kodet does not read");
+  if (type == types.end())
+    throw InputError("has the DataType '", header["datatype"], "', which kodet does not read");
   if (std::string const& packing = header["compression"]; !packing.empty() && !packing.starts_with("no")) {
     throw InputError("has the Compression '", packing, "'; save it uncompressed");
   }
-  if (number(header, "dim_3", 1) != 1) throw InputError("has a Dim_3; save each frame with a header of its own");
+  if (number(header, "dim_3", 1) != 1)
+    throw InputError("has a Dim_3; save each frame with a header of its own");
   return {.file = {},
           .read = read_rows,
           .rows = number(header, "dim_2", 1),

@@ -39,7 +39,8 @@ class ReadAhead final : public Frames {
 
 }  // namespace
 
-std::unique_ptr<Frames> read_ahead(std::unique_ptr<Frames> frames, int rows_held, int first_row, int end_row) {
+std::unique_ptr<Frames> read_ahead(std::unique_ptr<Frames> frames, int rows_held, int first_row,
+                                   int end_row) {
   return std::make_unique<ReadAhead>(std::move(frames), rows_held, first_row, end_row);
 }
 

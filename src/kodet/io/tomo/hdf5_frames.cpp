@@ -30,16 +30,21 @@ std::vector<Path> virtual_sources(hdf5::Dataset const& dataset, hid_t properties
   Path const own = file_of(dataset.id());
   std::vector<Path> files;
   for (std::size_t i = 0; i < count; ++i) {
-    Path const stored = name_from([&](char* to, std::size_t size) { return H5Pget_virtual_filename(properties, i, to, size); });
-    std::string const name = name_from([&](char* to, std::size_t size) { return H5Pget_virtual_dsetname(properties, i, to, size); });
+    Path const stored = name_from(
+        [&](char* to, std::size_t size) { return H5Pget_virtual_filename(properties, i, to, size); });
+    std::string const name = name_from(
+        [&](char* to, std::size_t size) { return H5Pget_virtual_dsetname(properties, i, to, size); });
     // A pattern stands for however many parts there are.
     if ((stored.string() + name).find('%') != std::string::npos) continue;
     // The places in which the library looks, in its order.
-    Path const places[] = {stored == "." ? own : stored.is_absolute() ? stored : own.parent_path() / stored,
+    Path const places[] = {stored == "."          ? own
+                           : stored.is_absolute() ? stored
+                                                  : own.parent_path() / stored,
                            own.parent_path() / (stored.is_absolute() ? stored.filename() : stored), stored};
     auto const* const found = std::ranges::find_if(places, [](Path const& path) { return exists(path); });
     if (found == std::end(places) || !hdf5::exists(hdf5::open_file(*found), name)) {
-      throw InputError(dataset.place(), ": some of its frames are in ", name, " of ", stored.string(), ", which is missing");
+      throw InputError(dataset.place(), ": some of its frames are in ", name, " of ", stored.string(),
+                       ", which is missing");
     }
     files.push_back(*found);
   }
@@ -52,13 +57,14 @@ class Hdf5Frames final : public Frames {
       : dataset_(file, name), chosen_(std::move(chosen)) {
     auto const& shape = dataset_.shape();
     if (shape.size() != 2 && shape.size() != 3) {
-      throw InputError(dataset_.place(), ": has ", shape.size(), " axes, but frames have 3: frame, row and column");
+      throw InputError(dataset_.place(), ": has ", shape.size(),
+                       " axes, but frames have 3: frame, row and column");
     }
     hsize_t const frames = shape.size() == 3 ? shape[0] : 1;
     hsize_t const rows = shape[shape.size() - 2];
     if (frames > max_angles || rows > max_columns || shape.back() > max_columns || rows * shape.back() == 0) {
-      throw InputError(dataset_.place(), ": has ", frames, " frames of ", rows, " x ", shape.back(), "; use up to ",
-                       max_angles, " frames with sides of 1 to ", max_columns);
+      throw InputError(dataset_.place(), ": has ", frames, " frames of ", rows, " x ", shape.back(),
+                       "; use up to ", max_angles, " frames with sides of 1 to ", max_columns);
     }
     if (chosen_.empty()) {
       chosen_.resize(frames);
@@ -66,12 +72,14 @@ class Hdf5Frames final : public Frames {
     }
     Handle const type(H5Dget_type(dataset_.id()));
     H5T_class_t const kind = H5Tget_class(type);
-    if (kind != H5T_INTEGER && kind != H5T_FLOAT) throw InputError(dataset_.place(), ": does not hold numbers");
-    layout_ = {.count = static_cast<int>(chosen_.size()),
-               .rows = static_cast<int>(rows),
-               .columns = static_cast<int>(shape.back()),
-               .sixteen_bit = kind == H5T_INTEGER && H5Tget_size(type) <= 2 && H5Tget_sign(type) == H5T_SGN_NONE,
-               .files = {file_of(file), file_of(dataset_.id())}};
+    if (kind != H5T_INTEGER && kind != H5T_FLOAT)
+      throw InputError(dataset_.place(), ": does not hold numbers");
+    layout_ = {
+        .count = static_cast<int>(chosen_.size()),
+        .rows = static_cast<int>(rows),
+        .columns = static_cast<int>(shape.back()),
+        .sixteen_bit = kind == H5T_INTEGER && H5Tget_size(type) <= 2 && H5Tget_sign(type) == H5T_SGN_NONE,
+        .files = {file_of(file), file_of(dataset_.id())}};
 
     Handle const properties(H5Dget_create_plist(dataset_.id()));
     if (H5Pget_layout(properties) == H5D_CHUNKED) {
@@ -79,8 +87,10 @@ class Hdf5Frames final : public Frames {
       H5Pget_chunk(properties, 3, chunk);
       // Without a filter, a chunk too large for the library's cache is read only in part.
       constexpr hsize_t cache_bytes = 1 << 20;
-      hsize_t const bytes = std::accumulate(chunk, chunk + shape.size(), hsize_t{H5Tget_size(type)}, std::multiplies());
-      if (H5Pget_nfilters(properties) > 0 || bytes <= cache_bytes) layout_.rows_per_block = std::min(chunk[shape.size() - 2], rows);
+      hsize_t const bytes =
+          std::accumulate(chunk, chunk + shape.size(), hsize_t{H5Tget_size(type)}, std::multiplies());
+      if (H5Pget_nfilters(properties) > 0 || bytes <= cache_bytes)
+        layout_.rows_per_block = std::min(chunk[shape.size() - 2], rows);
     } else if (H5Pget_layout(properties) == H5D_VIRTUAL) {
       layout_.rows_per_block = layout_.rows;
       for (Path const& source : virtual_sources(dataset_, properties)) layout_.files.push_back(source);
@@ -93,7 +103,8 @@ class Hdf5Frames final : public Frames {
     for (std::size_t first = 0, end = 1; first < chosen_.size(); first = end++) {
       while (end < chosen_.size() && chosen_[end] == chosen_[end - 1] + 1) ++end;
       std::vector<hsize_t> start = {chosen_[first], static_cast<hsize_t>(first_row), 0};
-      std::vector<hsize_t> count = {end - first, static_cast<hsize_t>(rows), static_cast<hsize_t>(layout_.columns)};
+      std::vector<hsize_t> count = {end - first, static_cast<hsize_t>(rows),
+                                    static_cast<hsize_t>(layout_.columns)};
       if (dataset_.shape().size() == 2) {
         start.erase(start.begin());
         count.erase(count.begin());

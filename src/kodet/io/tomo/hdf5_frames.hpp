@@ -7,7 +7,8 @@ namespace kodet::tomo {
 
 /// The frames of a dataset of (frame, row, column), or the one frame of (row, column): those in `chosen`,
 /// which rises, or all if it is empty. Null if the dataset holds no frame.
-std::unique_ptr<Frames> open_hdf5_frames(hid_t file, std::string const& name, std::vector<hsize_t> chosen = {});
+std::unique_ptr<Frames> open_hdf5_frames(hid_t file, std::string const& name,
+                                         std::vector<hsize_t> chosen = {});
 
 /// An attribute's text in lower case; empty if there is none or it is not one string.
 std::string text_attribute(hid_t object, char const* name);

@@ -25,7 +25,9 @@ StoredAngles read_angles(hid_t file, std::string const& name) {
   return angles;
 }
 
-bool wants_own_angles(ScanSource const& source) { return source.angles.empty() && !source.angle_step && !source.angle_range; }
+bool wants_own_angles(ScanSource const& source) {
+  return source.angles.empty() && !source.angle_step && !source.angle_range;
+}
 
 std::optional<StoredAngles> named_angles(hid_t file, ScanSource const& source) {
   if (!source.angles.starts_with('/') || !hdf5::exists(file, source.angles)) return std::nullopt;
@@ -33,30 +35,38 @@ std::optional<StoredAngles> named_angles(hid_t file, ScanSource const& source) {
 }
 
 /// Flats at one angle are a series, which stands at the projection nearest to that angle.
-std::vector<FlatSeries> series_by_angle(std::vector<double> const& flat_angles, std::vector<double> const& angles) {
+std::vector<FlatSeries> series_by_angle(std::vector<double> const& flat_angles,
+                                        std::vector<double> const& angles) {
   std::vector<FlatSeries> series;
   for (double const flat_angle : flat_angles) {
-    double const position = std::ranges::min_element(angles, {}, [&](double angle) { return std::abs(angle - flat_angle); }) - angles.begin();
+    double const position =
+        std::ranges::min_element(angles, {}, [&](double angle) { return std::abs(angle - flat_angle); }) -
+        angles.begin();
     if (series.empty() || position > series.back().position) series.push_back({0, position});
     ++series.back().frames;
   }
   return series;
 }
 
-std::optional<StoredAngles> open_data_exchange(hid_t file, std::string const& group, ScanSource const& source, Scan& scan) {
+std::optional<StoredAngles> open_data_exchange(hid_t file, std::string const& group, ScanSource const& source,
+                                               Scan& scan) {
   hdf5::Dataset const data(file, group + "/data");
   if (text_attribute(data.id(), "axes").starts_with("y:")) {
     throw InputError(data.place(), ": is stored as sinograms; save it with the axes theta:y:x");
   }
-  if (data.shape().size() == 2) throw InputError(data.place(), ": has 2 axes, but needs 3: angle, row and column");
-  auto const open = [&](char const* name) { return hdf5::exists(file, group + name) ? open_hdf5_frames(file, group + name) : nullptr; };
+  if (data.shape().size() == 2)
+    throw InputError(data.place(), ": has 2 axes, but needs 3: angle, row and column");
+  auto const open = [&](char const* name) {
+    return hdf5::exists(file, group + name) ? open_hdf5_frames(file, group + name) : nullptr;
+  };
   scan.projections = open("/data");
   if (!scan.projections) throw InputError(data.place(), ": holds no projections");
   scan.flats = open("/data_white");
   scan.darks = open("/data_dark");
 
   auto angles = named_angles(file, source);
-  if (wants_own_angles(source) && hdf5::exists(file, group + "/theta")) angles = read_angles(file, group + "/theta");
+  if (wants_own_angles(source) && hdf5::exists(file, group + "/theta"))
+    angles = read_angles(file, group + "/theta");
   if (!scan.flats) return angles;
   int const flats = scan.flats->layout().count;
   scan.flat_series = {{flats, 0}};
@@ -93,9 +103,11 @@ void collect(hid_t file, std::string const& group, int depth, std::vector<Item>&
     Item item = {group, name};
     hdf5::Handle const object(H5Oopen(file, item.path().c_str(), H5P_DEFAULT));
     item.broken = object < 0;
-    if (!item.broken && H5Iget_type(object) == H5I_DATASET) item.shape = hdf5::Dataset(file, item.path()).shape();
+    if (!item.broken && H5Iget_type(object) == H5I_DATASET)
+      item.shape = hdf5::Dataset(file, item.path()).shape();
     items.push_back(item);
-    if (!item.broken && H5Iget_type(object) == H5I_GROUP && depth > 0) collect(file, item.path(), depth - 1, items);
+    if (!item.broken && H5Iget_type(object) == H5I_GROUP && depth > 0)
+      collect(file, item.path(), depth - 1, items);
   }
 }
 
@@ -105,7 +117,8 @@ struct KeyedFrames {
 };
 
 /// NeXus links one dataset into several groups, so frames of one shape in one entry count as one scan.
-KeyedFrames find_keyed_frames(std::vector<Item> const& items, ScanSource const& source, std::string const& wanted) {
+KeyedFrames find_keyed_frames(std::vector<Item> const& items, ScanSource const& source,
+                              std::string const& wanted) {
   auto const rank = [](KeyedFrames const& found) {
     return (found.key.group == found.frames.group ? 2 : 0) + (found.key.name == "image_key_control" ? 1 : 0);
   };
@@ -131,14 +144,17 @@ KeyedFrames find_keyed_frames(std::vector<Item> const& items, ScanSource const& 
                      scans[1].frames.path(), "; choose one with --entry");
   }
   if (!scans.empty()) return scans.front();
-  auto const broken = std::ranges::find_if(items, [](Item const& item) { return item.broken && item.name == "data"; });
-  throw InputError(file, ": has neither /exchange/data nor frames with an image_key of their length",
-                   wanted.empty() ? "" : " under " + wanted,
-                   broken == items.end() ? "" : "; " + broken->path() + " links to a file or dataset that is missing");
+  auto const broken =
+      std::ranges::find_if(items, [](Item const& item) { return item.broken && item.name == "data"; });
+  throw InputError(
+      file, ": has neither /exchange/data nor frames with an image_key of their length",
+      wanted.empty() ? "" : " under " + wanted,
+      broken == items.end() ? "" : "; " + broken->path() + " links to a file or dataset that is missing");
 }
 
 /// NXtomo names the angles; other layouts name them after the stage's motor.
-std::optional<StoredAngles> find_angles(hid_t file, std::vector<Item> const& items, Item const& frames, std::size_t projections) {
+std::optional<StoredAngles> find_angles(hid_t file, std::vector<Item> const& items, Item const& frames,
+                                        std::size_t projections) {
   auto const rank = [](Item const& item) {
     if (item.name == "rotation_angle") return 3;
     std::string const path = lowercase(item.path().substr(item.entry().size()));
@@ -156,7 +172,8 @@ std::optional<StoredAngles> find_angles(hid_t file, std::vector<Item> const& ite
       if (wanted < 3 && std::ranges::min(angles.values) == std::ranges::max(angles.values)) continue;
       auto const same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
       if (found && !std::ranges::equal(found->values, angles.values, same)) {
-        throw InputError(found->place, ": this or ", item.path(), " may be the angles; choose one with --angles");
+        throw InputError(found->place, ": this or ", item.path(),
+                         " may be the angles; choose one with --angles");
       }
       if (!found || angles.unit) found = std::move(angles);
     }
@@ -165,7 +182,8 @@ std::optional<StoredAngles> find_angles(hid_t file, std::vector<Item> const& ite
   return std::nullopt;
 }
 
-std::optional<StoredAngles> open_nexus(hid_t file, std::string const& wanted, ScanSource const& source, Scan& scan) {
+std::optional<StoredAngles> open_nexus(hid_t file, std::string const& wanted, ScanSource const& source,
+                                       Scan& scan) {
   std::vector<Item> items;
   collect(file, "", 5, items);
   auto const [frames, key] = find_keyed_frames(items, source, wanted);
@@ -182,7 +200,8 @@ std::optional<StoredAngles> open_nexus(hid_t file, std::string const& wanted, Sc
     if (keys[i] != 1) continue;
     flats.push_back(i);
     double const position = projections.size() - 0.5;
-    if (scan.flat_series.empty() || scan.flat_series.back().position != position) scan.flat_series.push_back({0, position});
+    if (scan.flat_series.empty() || scan.flat_series.back().position != position)
+      scan.flat_series.push_back({0, position});
     ++scan.flat_series.back().frames;
   }
   if (projections.empty()) throw InputError(key_dataset.place(), ": marks no frame as a projection");
@@ -190,7 +209,8 @@ std::optional<StoredAngles> open_nexus(hid_t file, std::string const& wanted, Sc
   if (!flats.empty()) scan.flats = open_hdf5_frames(file, frames.path(), flats);
   if (!darks.empty()) scan.darks = open_hdf5_frames(file, frames.path(), darks);
 
-  auto angles = wants_own_angles(source) ? find_angles(file, items, frames, projections.size()) : named_angles(file, source);
+  auto angles = wants_own_angles(source) ? find_angles(file, items, frames, projections.size())
+                                         : named_angles(file, source);
   if (angles && angles->values.size() == keys.size()) {
     for (std::size_t i = 0; i < projections.size(); ++i) angles->values[i] = angles->values[projections[i]];
     angles->values.resize(projections.size());
@@ -204,7 +224,8 @@ std::optional<StoredAngles> open_hdf5_scan(ScanSource const& source, Scan& scan)
   hdf5::Handle const file = hdf5::open_file(source.projections.front());
   std::string const entry(trimmed(source.entry, "/"));
   std::string const group = entry.empty() ? "/exchange" : "/" + entry;
-  if (group.starts_with("/exchange") && hdf5::exists(file, group + "/data")) return open_data_exchange(file, group, source, scan);
+  if (group.starts_with("/exchange") && hdf5::exists(file, group + "/data"))
+    return open_data_exchange(file, group, source, scan);
   return open_nexus(file, entry.empty() ? "" : group, source, scan);
 }
 

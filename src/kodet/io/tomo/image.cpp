@@ -22,11 +22,16 @@ void convert(std::byte const* from, std::size_t count, To* to) {
 template <class To>
 void convert_samples(StoredImage const& image, std::byte const* from, std::size_t count, To* to) {
   int const bytes = image.sample_bytes;
-  if (image.kind == Kind::real) return (bytes == 4 ? convert<float, To> : convert<double, To>)(from, count, to);
+  if (image.kind == Kind::real)
+    return (bytes == 4 ? convert<float, To> : convert<double, To>)(from, count, to);
   if (image.kind == Kind::signed_integer) {
-    return (bytes == 1 ? convert<std::int8_t, To> : bytes == 2 ? convert<std::int16_t, To> : convert<std::int32_t, To>)(from, count, to);
+    return (bytes == 1   ? convert<std::int8_t, To>
+            : bytes == 2 ? convert<std::int16_t, To>
+                         : convert<std::int32_t, To>)(from, count, to);
   }
-  (bytes == 1 ? convert<std::uint8_t, To> : bytes == 2 ? convert<std::uint16_t, To> : convert<std::uint32_t, To>)(from, count, to);
+  (bytes == 1   ? convert<std::uint8_t, To>
+   : bytes == 2 ? convert<std::uint16_t, To>
+                : convert<std::uint32_t, To>)(from, count, to);
 }
 
 class ImageFrames final : public Frames {
@@ -34,9 +39,11 @@ class ImageFrames final : public Frames {
   explicit ImageFrames(std::vector<StoredImage> images) : images_(std::move(images)) {
     StoredImage const& first = images_.at(0);
     if (first.rows < 1 || first.rows > max_columns || first.columns < 1 || first.columns > max_columns) {
-      throw InputError(first.file.string(), ": has ", first.rows, " rows of ", first.columns, "; use sides of 1 to ", max_columns);
+      throw InputError(first.file.string(), ": has ", first.rows, " rows of ", first.columns,
+                       "; use sides of 1 to ", max_columns);
     }
-    layout_ = {static_cast<int>(images_.size()), static_cast<int>(first.rows), static_cast<int>(first.columns), true};
+    layout_ = {static_cast<int>(images_.size()), static_cast<int>(first.rows),
+               static_cast<int>(first.columns), true};
     for (StoredImage const& image : images_) {
       if (image.rows != first.rows || image.columns != first.columns) {
         throw InputError(image.file.string(), ": has ", image.rows, " rows of ", image.columns, ", but ",
@@ -58,14 +65,16 @@ class ImageFrames final : public Frames {
         stored.resize(count * images_[i].sample_bytes);
         images_[i].read(images_[i], first_row, rows, stored.data());
         if (layout_.sixteen_bit) {
-          convert_samples(images_[i], stored.data(), count, reinterpret_cast<std::uint16_t*>(samples) + i * count);
+          convert_samples(images_[i], stored.data(), count,
+                          reinterpret_cast<std::uint16_t*>(samples) + i * count);
         } else {
           convert_samples(images_[i], stored.data(), count, reinterpret_cast<float*>(samples) + i * count);
         }
       }
     };
     std::future<void> shares[readers];
-    for (std::size_t reader = 0; reader < readers; ++reader) shares[reader] = std::async(std::launch::async, read_share, reader);
+    for (std::size_t reader = 0; reader < readers; ++reader)
+      shares[reader] = std::async(std::launch::async, read_share, reader);
     for (auto& share : shares) share.get();
   }
 
@@ -75,6 +84,8 @@ class ImageFrames final : public Frames {
 
 }  // namespace
 
-std::unique_ptr<Frames> open_images(std::vector<StoredImage> images) { return std::make_unique<ImageFrames>(std::move(images)); }
+std::unique_ptr<Frames> open_images(std::vector<StoredImage> images) {
+  return std::make_unique<ImageFrames>(std::move(images));
+}
 
 }  // namespace kodet::tomo

@@ -29,13 +29,15 @@ class Run {
         scan_(open_scan(job.source)),
         name_(job.source.projections.front().string()),
         binning_(job.preparation.binning),
-        processor_(at_place(name_, [&] { return ChunkProcessor::create(backend, scan_.shape(), job.preparation); })),
+        processor_(
+            at_place(name_, [&] { return ChunkProcessor::create(backend, scan_.shape(), job.preparation); })),
         reader_(scan_, job.preparation),
         rows_(choose_rows()) {}
 
   JobSummary run() {
     if (job_.preparation.interpolate_flats && scan_.flat_series.size() < 2) {
-      throw InputError(name_, ": interpolation needs two or more flat series, but there are ", scan_.flat_series.size());
+      throw InputError(name_, ": interpolation needs two or more flat series, but there are ",
+                       scan_.flat_series.size());
     }
     std::vector<Path> inputs = scan_.files();
     inputs.insert(inputs.end(), job_.other_inputs.begin(), job_.other_inputs.end());
@@ -61,10 +63,14 @@ class Run {
     for (auto const& writer : writers_) writer->commit();
     for (std::string const& note : scan_.notes) observer_.note(note);
     if (!estimate.doubt.empty()) {
-      observer_.note(text(name_, ": unsure of the centre, ", estimate.center, ": ", estimate.doubt, "; check it with --sweep"));
+      observer_.note(text(name_, ": unsure of the centre, ", estimate.center, ": ", estimate.doubt,
+                          "; check it with --sweep"));
     }
-    if (!job_.half_acquisition && std::abs(2 * geometry.center / geometry.columns - 1) > 0.5 && covers_full_turn(geometry.angles)) {
-      observer_.note(name_ + ": is a full turn with the axis near one side; --half-acquisition gives the whole field of view");
+    if (!job_.half_acquisition && std::abs(2 * geometry.center / geometry.columns - 1) > 0.5 &&
+        covers_full_turn(geometry.angles)) {
+      observer_.note(
+          name_ +
+          ": is a full turn with the axis near one side; --half-acquisition gives the whole field of view");
     }
     return {info.slices, info.height, info.width, chunks, centers.front(), estimate.doubt.empty()};
   }
@@ -76,10 +82,12 @@ class Run {
   RowRange choose_rows() const {
     RowRange const rows = job_.rows.value_or(RowRange{0, detector_rows()});
     if (rows.first < 0 || rows.end > detector_rows() || rows.first >= rows.end) {
-      throw InputError(name_, ": the rows ", rows.first, ":", rows.end, " are not among its rows 0:", detector_rows());
+      throw InputError(name_, ": the rows ", rows.first, ":", rows.end,
+                       " are not among its rows 0:", detector_rows());
     }
     int const slices = rows.count() / binning_;
-    if (slices == 0) throw InputError(name_, ": a binning of ", binning_, " needs that many rows, not ", rows.count());
+    if (slices == 0)
+      throw InputError(name_, ": a binning of ", binning_, " needs that many rows, not ", rows.count());
     bool const middle_only = !job_.sweep.empty() || volume_format(job_.output) == VolumeFormat::png;
     int const first = rows.first + (middle_only ? slices / 2 * binning_ : 0);
     return {first, first + (middle_only ? 1 : slices) * binning_};
@@ -87,8 +95,12 @@ class Run {
 
   /// In binned pixels.
   Geometry geometry_at(double center) const {
-    Geometry geometry = {scan_.angles, scan_.shape().columns / binning_, (center + 0.5) / binning_ - 0.5,
-                         job_.shifts,  job_.half_acquisition,            job_.region};
+    Geometry geometry = {scan_.angles,
+                         scan_.shape().columns / binning_,
+                         (center + 0.5) / binning_ - 0.5,
+                         job_.shifts,
+                         job_.half_acquisition,
+                         job_.region};
     for (double& shift : geometry.shifts) shift /= binning_;
     return geometry;
   }
@@ -124,25 +136,31 @@ class Run {
     std::size_t const device_cap = processor_->free_bytes() / 10 * 9;
     // Wide margins are read and prepared with every chunk, so they call for larger chunks.
     int const wanted = max(32, divide_up(margin_rows(job_.preparation) / binning_, 8) * 8);
-    int const available = centers.empty() ? max(slice_count(), min(band_slices, detector_rows() / binning_)) : slice_count();
-    for (chunk_slices_ = min(wanted, available);; chunk_slices_ = chunk_slices_ > 8 ? (chunk_slices_ - 1) / 8 * 8 : chunk_slices_ - 1) {
-      std::size_t const workspace =
-          processor_->workspace_bytes(geometry, job_.algorithm, reader_.rows_for(chunk_slices_), chunk_slices_);
+    int const available =
+        centers.empty() ? max(slice_count(), min(band_slices, detector_rows() / binning_)) : slice_count();
+    for (chunk_slices_ = min(wanted, available);;
+         chunk_slices_ = chunk_slices_ > 8 ? (chunk_slices_ - 1) / 8 * 8 : chunk_slices_ - 1) {
+      std::size_t const workspace = processor_->workspace_bytes(
+          geometry, job_.algorithm, reader_.rows_for(chunk_slices_), chunk_slices_);
       std::size_t const output = sizeof(float) * chunk_slices_ * region.width * region.height;
       // The centre is found from a copy of one chunk's sinograms, and three more.
-      std::size_t const search = centers.empty() ? sizeof(float) * (min(chunk_slices_, band_slices) + 3) * geometry.angles.size() * geometry.columns : 0;
+      std::size_t const search = centers.empty() ? sizeof(float) * (min(chunk_slices_, band_slices) + 3) *
+                                                       geometry.angles.size() * geometry.columns
+                                                 : 0;
       std::size_t const total = workspace + reader_.buffer_bytes(chunk_slices_) + max(2 * output, search);
       if (total <= cap && workspace <= device_cap) {
         int const passes = reader_.reserve(chunk_slices_, rows_, cap - total);
         if (passes > 2) {
-          observer_.note(text(name_, ": each frame must be unpacked ", passes, " times; a higher --memory would be quicker"));
+          observer_.note(text(name_, ": each frame must be unpacked ", passes,
+                              " times; a higher --memory would be quicker"));
         }
         return;
       }
       if (chunk_slices_ > 1) continue;
       bool const on_host = total > cap;
       throw InputError(name_, ": one slice needs ", ((on_host ? total : workspace) >> 20) + 1, " MiB, but ",
-                       on_host ? "the memory cap is " : "the GPU can spare ", (on_host ? cap : device_cap) >> 20, " MiB");
+                       on_host ? "the memory cap is " : "the GPU can spare ",
+                       (on_host ? cap : device_cap) >> 20, " MiB");
     }
   }
 
@@ -250,13 +268,15 @@ class Run {
       Region const made = output_region(geometry);
       std::vector<float> slice(static_cast<std::size_t>(made.width) * made.height);
       processor_->reconstruct(slice);
-      // In half-acquisition the slice's size follows the centre, so each is placed in the middle of the first.
+      // In half-acquisition the slice's size follows the centre, so each is placed in the middle of the
+      // first.
       Region const wanted = output_region(first);
       int const margin = (made.width - wanted.width) / 2;
       for (int y = 0; y < wanted.height; ++y) {
         for (int x = 0; x < wanted.width; ++x) {
           bool const inside = min(x, y) + margin >= 0 && x + margin < made.width && y + margin < made.height;
-          output[std::int64_t{y} * wanted.width + x] = inside ? slice[std::int64_t{y + margin} * made.width + x + margin] : 0;
+          output[std::int64_t{y} * wanted.width + x] =
+              inside ? slice[std::int64_t{y + margin} * made.width + x + margin] : 0;
         }
       }
       append(output);
@@ -270,7 +290,9 @@ class Run {
     if (lit_pixels_ == 0) {
       throw InputError(name_, ": the flat is nowhere above the dark in rows ", rows_.first, ":", rows_.end);
     }
-    if (blind > 0) scan_.notes.push_back(text(name_, ": the flat is not above the dark in ", blind, " pixels, which were filled in"));
+    if (blind > 0)
+      scan_.notes.push_back(text(name_, ": the flat is not above the dark in ", blind,
+                                 blind == 1 ? " pixel, which was" : " pixels, which were", " filled in"));
   }
 
   static constexpr int band_slices = 8;
@@ -295,7 +317,8 @@ JobSummary run_job(Backend backend, Job const& job, JobObserver const& observer)
   validate(job.algorithm);
   validate(job.preparation);
   bool const picture = volume_format(job.output) == VolumeFormat::png;
-  if (picture && !job.sweep.empty()) throw InputError(job.output.string(), ": a sweep needs an output that holds many slices");
+  if (picture && !job.sweep.empty())
+    throw InputError(job.output.string(), ": a sweep needs an output that holds many slices");
   if (!job.preview.empty() && volume_format(job.preview) != VolumeFormat::png) {
     throw InputError(job.preview.string(), ": a preview ends in .png");
   }

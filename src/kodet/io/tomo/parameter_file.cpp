@@ -22,11 +22,13 @@ std::string_view without_comment(std::string_view line) {
 }
 
 bool is_name(std::string_view word) {
-  return !word.empty() && std::ranges::all_of(word, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+  return !word.empty() &&
+         std::ranges::all_of(word, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
 }
 
 bool is_open(std::string const& value) {
-  return std::ranges::count(value, '{') + std::ranges::count(value, '[') > std::ranges::count(value, '}') + std::ranges::count(value, ']');
+  return std::ranges::count(value, '{') + std::ranges::count(value, '[') >
+         std::ranges::count(value, '}') + std::ranges::count(value, ']');
 }
 
 bool is_absent(std::string const& value) {
@@ -53,10 +55,12 @@ ParameterFile::ParameterFile(Path const& path) : path_(path) {
     std::size_t const equals = line.find('=');
     std::string const key(trimmed(line.substr(0, equals)));
     if (equals == std::string_view::npos || !is_name(key)) {
-      throw InputError(path.string(), ":", number, ": is not KEY = value; kodet does not run the Python in a .par file");
+      throw InputError(path.string(), ":", number,
+                       ": is not KEY = value; kodet does not run the Python in a .par file");
     }
     Setting setting = {key, std::string(trimmed(line.substr(equals + 1))), number};
-    for (; is_open(setting.value) && !rest.empty(); ++number) setting.value += trimmed(without_comment(take_line(rest)));
+    for (; is_open(setting.value) && !rest.empty(); ++number)
+      setting.value += trimmed(without_comment(take_line(rest)));
     setting.value = std::string(trimmed(setting.value, "\"'"));
     settings_[lowercase(key)] = setting;
   }
@@ -74,7 +78,8 @@ std::optional<double> ParameterFile::number(std::string const& key) {
   if (!value) return std::nullopt;
   std::size_t const slash = value->find('/');
   auto const top = parse_number<double>(trimmed(value->substr(0, slash)));
-  auto const bottom = slash == std::string::npos ? 1.0 : parse_number<double>(trimmed(value->substr(slash + 1)));
+  auto const bottom =
+      slash == std::string::npos ? 1.0 : parse_number<double>(trimmed(value->substr(slash + 1)));
   if (!top || !bottom || !std::isfinite(*top / *bottom)) refuse(key, "is '" + *value + "', not a number");
   return *top / *bottom;
 }
@@ -82,7 +87,8 @@ std::optional<double> ParameterFile::number(std::string const& key) {
 std::optional<int> ParameterFile::whole_number(std::string const& key) {
   auto const value = number(key);
   if (!value) return std::nullopt;
-  if (*value != std::floor(*value) || *value < 0 || *value > 1e9) refuse(key, text("is ", *value, ", not a whole number from 0 to 1e9"));
+  if (*value != std::floor(*value) || *value < 0 || *value > 1e9)
+    refuse(key, text("is ", *value, ", not a whole number from 0 to 1e9"));
   return static_cast<int>(*value);
 }
 
@@ -111,7 +117,8 @@ std::optional<std::string> ParameterFile::entry(std::string const& key, std::str
 
 void ParameterFile::refuse(std::string const& key, std::string const& cause) const {
   auto const found = settings_.find(lowercase(key));
-  throw InputError(path_.string(), found == settings_.end() ? "" : text(":", found->second.line), ": ", key, " ", cause);
+  throw InputError(path_.string(), found == settings_.end() ? "" : text(":", found->second.line), ": ", key,
+                   " ", cause);
 }
 
 void ParameterFile::mark_unused(std::string const& key) { settings_.at(lowercase(key)).used = false; }
@@ -119,7 +126,8 @@ void ParameterFile::mark_unused(std::string const& key) { settings_.at(lowercase
 std::vector<std::string> ParameterFile::unused_keys() const {
   std::vector<std::string> keys;
   for (auto const& [key, setting] : settings_) {
-    if (!setting.used && !is_absent(setting.value) && as_flag(setting.value) != false) keys.push_back(setting.spelling);
+    if (!setting.used && !is_absent(setting.value) && as_flag(setting.value) != false)
+      keys.push_back(setting.spelling);
   }
   return keys;
 }

@@ -38,9 +38,12 @@ NumberedFiles numbered_files(File& file, std::string const& group) {
 }
 
 void refuse_other_geometries(File& file) {
-  if (!file.flag("ROTATION_VERTICAL").value_or(true)) file.refuse("ROTATION_VERTICAL", "is NO, but kodet needs a vertical axis");
-  for (char const* key : {"CONICITY", "CONICITY_FAN", "DZPERPROJ", "DXPERPROJ", "MULTIFRAME", "STEAM_INVERTER"}) {
-    if (file.flag(key).value_or(false)) file.refuse(key, "asks for a kind of scan that kodet does not reconstruct");
+  if (!file.flag("ROTATION_VERTICAL").value_or(true))
+    file.refuse("ROTATION_VERTICAL", "is NO, but kodet needs a vertical axis");
+  for (char const* key :
+       {"CONICITY", "CONICITY_FAN", "DZPERPROJ", "DXPERPROJ", "MULTIFRAME", "STEAM_INVERTER"}) {
+    if (file.flag(key).value_or(false))
+      file.refuse(key, "asks for a kind of scan that kodet does not reconstruct");
   }
 }
 
@@ -56,7 +59,8 @@ void read_frames(File& file, Job& job) {
   if (!source.normalized && file.flag("FLATFIELD_CHANGING").value_or(false)) {
     NumberedFiles const flats = numbered_files(file, "FF_");
     for (Path const& flat : flats.paths) {
-      source.flat_positions.push_back(static_cast<double>(source.flats.size()) * flats.interval / projections.interval);
+      source.flat_positions.push_back(static_cast<double>(source.flats.size()) * flats.interval /
+                                      projections.interval);
       source.flats.push_back({flat});
     }
     job.preparation.interpolate_flats = flats.paths.size() > 1;
@@ -79,9 +83,11 @@ void read_geometry(File& file, Job& job) {
   job.center = file.number("ROTATION_AXIS_POSITION");
 
   StoredImage const frame = list_images({source.projections.front()}).front();
-  int const sizes[] = {static_cast<int>(frame.columns), static_cast<int>(frame.columns), static_cast<int>(frame.rows)};
+  int const sizes[] = {static_cast<int>(frame.columns), static_cast<int>(frame.columns),
+                       static_cast<int>(frame.rows)};
   for (auto const& [key, size] : {std::pair{"NUM_IMAGE_1", sizes[0]}, {"NUM_IMAGE_2", sizes[2]}}) {
-    if (file.whole_number(key).value_or(size) != size) file.refuse(key, text("differs from the ", size, " of ", frame.file.string()));
+    if (file.whole_number(key).value_or(size) != size)
+      file.refuse(key, text("differs from the ", size, " of ", frame.file.string()));
   }
   // PyHST counts voxels from 1, and includes the last.
   int first[3];
@@ -116,9 +122,11 @@ void read_preparation(File& file, Job& job) {
   job.preparation.logarithm = file.flag("TAKE_LOGARITHM").value_or(true);
   auto const pixel_micron = file.number("IMAGE_PIXEL_SIZE_1");
   if (pixel_micron) job.pixel_size_mm = *pixel_micron / 1e3;
-  if (auto const height = file.number("IMAGE_PIXEL_SIZE_2"); height && height != pixel_micron) file.mark_unused("IMAGE_PIXEL_SIZE_2");
+  if (auto const height = file.number("IMAGE_PIXEL_SIZE_2"); height && height != pixel_micron)
+    file.mark_unused("IMAGE_PIXEL_SIZE_2");
   if (file.flag("DO_PAGANIN").value_or(false)) {
-    job.preparation.paganin_length = file.require("PAGANIN_Lmicron", &File::number) / file.require("IMAGE_PIXEL_SIZE_1", &File::number);
+    job.preparation.paganin_length =
+        file.require("PAGANIN_Lmicron", &File::number) / file.require("IMAGE_PIXEL_SIZE_1", &File::number);
   }
   if (file.flag("DO_CCD_FILTER").value_or(false)) {
     auto const threshold = parse_number<double>(file.entry("CCD_FILTER_PARA", "threshold").value_or(""));
@@ -131,9 +139,11 @@ void read_preparation(File& file, Job& job) {
 /// Marks the keys whose values ask for what kodet does anyway.
 void accept_defaults(File& file) {
   for (char const* key : {"FBFILTER", "BINNING", "OUTPUT_RECONSTRUCTION"}) {
-    if (auto const value = file.string(key); value && *value != "1" && lowercase(*value) != "yes") file.mark_unused(key);
+    if (auto const value = file.string(key); value && *value != "1" && lowercase(*value) != "yes")
+      file.mark_unused(key);
   }
-  if (file.entry("OPTIONS", "padding").value_or("e") != "e" || file.entry("OPTIONS", "axis_to_the_center").value_or("y") != "y") {
+  if (file.entry("OPTIONS", "padding").value_or("e") != "e" ||
+      file.entry("OPTIONS", "axis_to_the_center").value_or("y") != "y") {
     file.mark_unused("OPTIONS");
   }
 }

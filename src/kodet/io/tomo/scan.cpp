@@ -22,7 +22,8 @@ AngleUnit unit_of(StoredAngles const& stored, std::vector<std::string>& notes) {
     return AngleUnit::radians;
   }
   if (!stored.unit && range > 0 && range < pi) {
-    throw InputError(stored.place, ": the angles span only ", range, "; say with --angle-unit what they are in");
+    throw InputError(stored.place, ": the angles span only ", range,
+                     "; say with --angle-unit what they are in");
   }
   return AngleUnit::degrees;
 }
@@ -50,7 +51,8 @@ std::vector<double> choose_angles(ScanSource const& source, std::optional<Stored
   AngleUnit const unit = source.angle_step || source.angle_range ? AngleUnit::radians
                          : source.angle_unit                     ? *source.angle_unit
                                                                  : unit_of(*stored, scan.notes);
-  for (double& angle : angles) angle = (unit == AngleUnit::degrees ? angle * pi / 180 : angle) + source.angle_offset * pi / 180;
+  for (double& angle : angles)
+    angle = (unit == AngleUnit::degrees ? angle * pi / 180 : angle) + source.angle_offset * pi / 180;
   return angles;
 }
 
@@ -60,8 +62,10 @@ void open_flats(ScanSource const& source, Scan& scan) {
   scan.flat_series.clear();
   for (std::size_t i = 0; i < count; ++i) {
     auto const series = list_images(source.flats[i]);
-    double const spread = static_cast<double>(i) * scan.projections->layout().count / max<std::size_t>(count - 1, 1) - 0.5;
-    scan.flat_series.push_back({static_cast<int>(series.size()), source.flat_positions.empty() ? spread : source.flat_positions.at(i)});
+    double const spread =
+        static_cast<double>(i) * scan.projections->layout().count / max<std::size_t>(count - 1, 1) - 0.5;
+    scan.flat_series.push_back({static_cast<int>(series.size()),
+                                source.flat_positions.empty() ? spread : source.flat_positions.at(i)});
     images.insert(images.end(), series.begin(), series.end());
   }
   scan.flats = open_images(std::move(images));
@@ -71,20 +75,23 @@ void require_same_detector(Frames const* frames, char const* name, FrameLayout c
   if (frames == nullptr) return;
   FrameLayout const& layout = frames->layout();
   if (layout.rows == projections.rows && layout.columns == projections.columns) return;
-  throw InputError(layout.files.front().string(), ": the ", name, " have ", layout.rows, " rows of ", layout.columns,
-                   ", but the projections have ", projections.rows, " rows of ", projections.columns);
+  throw InputError(layout.files.front().string(), ": the ", name, " have ", layout.rows, " rows of ",
+                   layout.columns, ", but the projections have ", projections.rows, " rows of ",
+                   projections.columns);
 }
 
 }  // namespace
 
 ScanShape Scan::shape() const {
-  return {projections->layout().count, projections->layout().columns, darks ? darks->layout().count : 0, flat_series};
+  return {projections->layout().count, projections->layout().columns, darks ? darks->layout().count : 0,
+          flat_series};
 }
 
 std::vector<Path> Scan::files() const {
   std::vector<Path> all;
   for (Frames const* frames : {projections.get(), flats.get(), darks.get()}) {
-    if (frames != nullptr) all.insert(all.end(), frames->layout().files.begin(), frames->layout().files.end());
+    if (frames != nullptr)
+      all.insert(all.end(), frames->layout().files.begin(), frames->layout().files.end());
   }
   return all;
 }
@@ -113,7 +120,8 @@ Scan open_scan(ScanSource const& given) {
     if (!source.flats.empty()) open_flats(source, scan);
     if (!source.darks.empty()) scan.darks = open_images(list_images(source.darks));
     if (!scan.flats) {
-      throw InputError(first.string(), ": has no flats; give --flats, or --values if the projections are normalised");
+      throw InputError(first.string(),
+                       ": has no flats; give --flats, or --values if the projections are normalised");
     }
     if (!scan.darks) scan.notes.push_back(first.string() + ": has no darks, so the dark is taken as 0");
     require_same_detector(scan.flats.get(), "flats", scan.projections->layout());
@@ -130,7 +138,8 @@ std::vector<double> read_number_list(Path const& path) {
   }
   std::vector<double> numbers;
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    for (std::size_t column = 0; column < table.columns(); ++column) numbers.push_back(table.finite_number(row, column));
+    for (std::size_t column = 0; column < table.columns(); ++column)
+      numbers.push_back(table.finite_number(row, column));
   }
   return numbers;
 }

@@ -19,7 +19,9 @@ bool is_image(Path const& path) {
   return extension == ".tif" || extension == ".tiff" || is_edf(path);
 }
 
-bool is_pattern(Path const& path) { return path.string().find_first_of("*?") != std::string::npos && !fs::exists(path); }
+bool is_pattern(Path const& path) {
+  return path.string().find_first_of("*?") != std::string::npos && !fs::exists(path);
+}
 
 /// The name with each number padded, so that 9 sorts before 10.
 std::string sort_key(Path const& path) {
@@ -43,7 +45,9 @@ std::vector<Path> files_of(Path const& path) {
     }
   } else if (is_pattern(path)) {
     glob_t matches = {};
-    if (glob(path.c_str(), 0, nullptr, &matches) == 0) std::copy_if(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc, std::back_inserter(files), is_image);
+    if (glob(path.c_str(), 0, nullptr, &matches) == 0)
+      std::copy_if(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc, std::back_inserter(files),
+                   is_image);
     globfree(&matches);
   } else {
     require_readable(path);
@@ -77,18 +81,20 @@ void require_one_series(std::vector<Path> const& files, bool gaps_allowed) {
   for (Path const& file : files) {
     std::string const name = file.filename().string();
     if (lowercase(std::regex_replace(name, number, "#")) != form) {
-      throw InputError(file.string(), ": is named unlike ", first, "; give the projections as a pattern, such as 'proj_*.tif'");
+      throw InputError(file.string(), ": is named unlike ", first,
+                       "; give the projections as a pattern, such as 'proj_*.tif'");
     }
     std::smatch parts;
-    if (!std::regex_match(name, parts, last_number) || (!numbers.empty() && parts[1] != stem)) gaps_allowed = true;
+    if (!std::regex_match(name, parts, last_number) || (!numbers.empty() && parts[1] != stem))
+      gaps_allowed = true;
     if (gaps_allowed) continue;
     stem = parts[1];
     numbers.push_back(std::stoll(parts[2]));
   }
   for (std::size_t i = 2; i < numbers.size() && !gaps_allowed; ++i) {
     if (numbers[i] - numbers[i - 1] == numbers[1] - numbers[0]) continue;
-    throw InputError(files[i].string(), ": the files' numbers run ", numbers[i - 2], ", ", numbers[i - 1], ", ", numbers[i],
-                     "; if some are missing, give each projection's angle with --angles");
+    throw InputError(files[i].string(), ": the files' numbers run ", numbers[i - 2], ", ", numbers[i - 1],
+                     ", ", numbers[i], "; if some are missing, give each projection's angle with --angles");
   }
 }
 
@@ -111,7 +117,8 @@ void sort_out_stack(ScanSource& source) {
   auto const marks = [&](std::regex const& word) {
     std::vector<bool> marked;
     marked.reserve(files.size());
-    for (Path const& file : files) marked.push_back(std::regex_search(lowercase(file.filename().string()), word));
+    for (Path const& file : files)
+      marked.push_back(std::regex_search(lowercase(file.filename().string()), word));
     if (std::ranges::count(marked, false) == 0) marked.flip();
     return marked;
   };
@@ -121,9 +128,11 @@ void sort_out_stack(ScanSource& source) {
   std::vector<Path> flats;
   std::vector<Path> darks;
   for (std::size_t i = 0; i < files.size(); ++i) {
-    if (!given.contains(fs::weakly_canonical(files[i]))) (is_dark[i] ? darks : is_flat[i] ? flats : projections).push_back(files[i]);
+    if (!given.contains(fs::weakly_canonical(files[i])))
+      (is_dark[i] ? darks : is_flat[i] ? flats : projections).push_back(files[i]);
   }
-  if (projections.empty()) throw InputError(source.projections.front().string(), ": holds only flats and darks");
+  if (projections.empty())
+    throw InputError(source.projections.front().string(), ": holds only flats and darks");
   require_one_series(projections, !source.angles.empty());
   source.projections = projections;
   if (source.darks.empty()) source.darks = darks;

@@ -25,7 +25,8 @@ struct Tiling {
       : tiled(TIFFIsTiled(file) != 0),
         width(field<std::uint32_t>(file, tiled ? TIFFTAG_TILEWIDTH : TIFFTAG_IMAGEWIDTH)),
         height(tiled ? field<std::uint32_t>(file, TIFFTAG_TILELENGTH)
-                     : std::min(field<std::uint32_t>(file, TIFFTAG_ROWSPERSTRIP), field<std::uint32_t>(file, TIFFTAG_IMAGELENGTH))) {}
+                     : std::min(field<std::uint32_t>(file, TIFFTAG_ROWSPERSTRIP),
+                                field<std::uint32_t>(file, TIFFTAG_IMAGELENGTH))) {}
 
   bool tiled;
   std::int64_t width;
@@ -43,8 +44,9 @@ void read_rows(StoredImage const& image, int first_row, int rows, std::byte* sam
   for (std::int64_t top = first_row / height * height; top < end_row; top += height) {
     std::int64_t const bottom = std::min(top + height, end_row);
     for (std::int64_t left = 0; left < columns; left += width) {
-      tmsize_t const read = tiled ? TIFFReadEncodedTile(file, TIFFComputeTile(file, left, top, 0, 0), tile.data(), tile.size())
-                                  : TIFFReadEncodedStrip(file, top / height, tile.data(), tile.size());
+      tmsize_t const read =
+          tiled ? TIFFReadEncodedTile(file, TIFFComputeTile(file, left, top, 0, 0), tile.data(), tile.size())
+                : TIFFReadEncodedStrip(file, top / height, tile.data(), tile.size());
       file.check(read >= (bottom - top) * width * bytes);
       for (std::int64_t row = std::max<std::int64_t>(top, first_row); row < bottom; ++row) {
         std::copy_n(&tile[(row - top) * width * bytes], std::min(width, columns - left) * bytes,
@@ -61,7 +63,8 @@ StoredImage describe(Path const& path, TIFF* file) {
   bool const real = format == SAMPLEFORMAT_IEEEFP;
   if (channels != 1) throw InputError(path.string(), ": has ", channels, " channels, but a frame is grey");
   if (format > SAMPLEFORMAT_VOID || (bits != 32 && (real ? bits != 64 : bits != 8 && bits != 16))) {
-    throw InputError(path.string(), ": has samples of ", bits, " bits; use integers of 8, 16 or 32, or floats of 32 or 64");
+    throw InputError(path.string(), ": has samples of ", bits,
+                     " bits; use integers of 8, 16 or 32, or floats of 32 or 64");
   }
   Tiling const tiling(file);
   if (tiling.width < 1 || tiling.height < 1 || tiling.width > (1 << 30) / tiling.height) {
@@ -72,7 +75,9 @@ StoredImage describe(Path const& path, TIFF* file) {
           .offset = TIFFCurrentDirOffset(file),
           .rows = field<std::uint32_t>(file, TIFFTAG_IMAGELENGTH),
           .columns = field<std::uint32_t>(file, TIFFTAG_IMAGEWIDTH),
-          .kind = real ? Kind::real : format == SAMPLEFORMAT_INT ? Kind::signed_integer : Kind::unsigned_integer,
+          .kind = real                         ? Kind::real
+                  : format == SAMPLEFORMAT_INT ? Kind::signed_integer
+                                               : Kind::unsigned_integer,
           .sample_bytes = bits / 8,
           .rows_per_block = static_cast<int>(tiling.height)};
 }

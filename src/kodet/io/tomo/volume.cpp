@@ -18,7 +18,9 @@ namespace {
 constexpr char const* format_name = "kodet volume";
 constexpr int format_version = 1;
 
-std::size_t slice_values(VolumeInfo const& info) { return static_cast<std::size_t>(info.height) * info.width; }
+std::size_t slice_values(VolumeInfo const& info) {
+  return static_cast<std::size_t>(info.height) * info.width;
+}
 std::size_t volume_bytes(VolumeInfo const& info) { return info.slices * slice_values(info) * sizeof(float); }
 
 void check_stream(std::ios const& stream) {
@@ -56,19 +58,24 @@ class PlainWriter : public VolumeWriter {
 /// The library only lays the file out. It lets one thread in at a time, and the scan's reader needs it.
 class Hdf5Writer final : public PlainWriter {
  public:
-  Hdf5Writer(Path const& path, VolumeInfo const& info, std::vector<Path> const& inputs) : PlainWriter(path, inputs) {
+  Hdf5Writer(Path const& path, VolumeInfo const& info, std::vector<Path> const& inputs)
+      : PlainWriter(path, inputs) {
     hdf5::Handle file = hdf5::create_file(temporary(), format_name, format_version);
     if (!info.centers.empty()) {
-      hdf5::Handle const centers = hdf5::create_dataset(file, "centers", H5T_NATIVE_DOUBLE, {info.centers.size()});
-      hdf5::check_write(H5Dwrite(centers, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, info.centers.data()));
+      hdf5::Handle const centers =
+          hdf5::create_dataset(file, "centers", H5T_NATIVE_DOUBLE, {info.centers.size()});
+      hdf5::check_write(
+          H5Dwrite(centers, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, info.centers.data()));
     }
     hdf5::Handle const properties(H5Pcreate(H5P_DATASET_CREATE));
     H5Pset_alloc_time(properties, H5D_ALLOC_TIME_EARLY);
     H5Pset_fill_time(properties, H5D_FILL_TIME_NEVER);
-    std::vector<hsize_t> const shape = {static_cast<hsize_t>(info.slices), static_cast<hsize_t>(info.height), static_cast<hsize_t>(info.width)};
+    std::vector<hsize_t> const shape = {static_cast<hsize_t>(info.slices), static_cast<hsize_t>(info.height),
+                                        static_cast<hsize_t>(info.width)};
     hdf5::Handle volume = hdf5::create_dataset(file, "volume", H5T_NATIVE_FLOAT, shape, properties);
     for (auto const& setting : info.settings) {
-      std::visit([&](auto const& value) { hdf5::write_attribute(volume, setting.first, value); }, setting.second);
+      std::visit([&](auto const& value) { hdf5::write_attribute(volume, setting.first, value); },
+                 setting.second);
     }
     if (info.voxel_size_mm) hdf5::write_attribute(volume, "voxel_size_mm", *info.voxel_size_mm);
     haddr_t const offset = H5Dget_offset(volume);
@@ -103,9 +110,11 @@ class RawWriter final : public PlainWriter {
   void commit() override {
     std::ofstream file(description_.temporary());
     file << "! PyHST_SLAVE VOLUME INFO FILE\nNUM_X = " << info_.width << "\nNUM_Y = " << info_.height
-         << "\nNUM_Z = " << info_.slices << "\nvoxelSize = " << (info_.voxel_size_mm ? 1e3 * *info_.voxel_size_mm : 1)
+         << "\nNUM_Z = " << info_.slices
+         << "\nvoxelSize = " << (info_.voxel_size_mm ? 1e3 * *info_.voxel_size_mm : 1)
          << "\nBYTEORDER = " << (std::endian::native == std::endian::big ? "HIGHBYTEFIRST" : "LOWBYTEFIRST")
-         << "\nValMin = " << low_ << "\nValMax = " << high_ << "\nformat_version = " << format_version << '\n';
+         << "\nValMin = " << low_ << "\nValMax = " << high_ << "\nformat_version = " << format_version
+         << '\n';
     file.close();
     check_stream(file);
     PlainWriter::commit();
@@ -122,7 +131,9 @@ class RawWriter final : public PlainWriter {
 class TiffWriter final : public VolumeWriter {
  public:
   TiffWriter(Path const& path, VolumeInfo const& info, std::vector<Path> const& inputs)
-      : info_(info), output_(path, inputs), file_(output_.temporary(), volume_bytes(info) > classic_limit ? "w8" : "w") {}
+      : info_(info),
+        output_(path, inputs),
+        file_(output_.temporary(), volume_bytes(info) > classic_limit ? "w8" : "w") {}
 
   void append(std::span<float const> slices) override {
     for (std::size_t first = 0; first < slices.size(); first += slice_values(info_), ++written_) {
@@ -135,8 +146,10 @@ class TiffWriter final : public VolumeWriter {
       TIFFSetField(file_, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
       TIFFSetField(file_, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
       if (written_ == 0) TIFFSetField(file_, TIFFTAG_IMAGEDESCRIPTION, description().c_str());
-      if (!info_.centers.empty()) TIFFSetField(file_, TIFFTAG_PAGENAME, text("center ", info_.centers.at(written_)).c_str());
-      file_.check(TIFFWriteRawStrip(file_, 0, const_cast<float*>(&slices[first]), slice_values(info_) * sizeof(float)) >= 0);
+      if (!info_.centers.empty())
+        TIFFSetField(file_, TIFFTAG_PAGENAME, text("center ", info_.centers.at(written_)).c_str());
+      file_.check(TIFFWriteRawStrip(file_, 0, const_cast<float*>(&slices[first]),
+                                    slice_values(info_) * sizeof(float)) >= 0);
       file_.check(TIFFWriteDirectory(file_) != 0);
     }
   }
@@ -151,9 +164,12 @@ class TiffWriter final : public VolumeWriter {
   static constexpr std::size_t classic_limit = 4'000'000'000;
 
   std::string description() const {
-    std::string lines = text("format=", format_name, "\nformat_version=", format_version, "\nkodet_version=", version(), '\n');
+    std::string lines = text("format=", format_name, "\nformat_version=", format_version,
+                             "\nkodet_version=", version(), '\n');
     for (auto const& setting : info_.settings) {
-      std::visit([&](auto const& value) { lines += text(std::setprecision(10), setting.first, '=', value, '\n'); }, setting.second);
+      std::visit(
+          [&](auto const& value) { lines += text(std::setprecision(10), setting.first, '=', value, '\n'); },
+          setting.second);
     }
     return info_.voxel_size_mm ? text(lines, "voxel_size_mm=", *info_.voxel_size_mm, '\n') : lines;
   }
@@ -214,14 +230,16 @@ VolumeFormat volume_format(Path const& path) {
   throw InputError(path.string(), ": give an output that ends in .h5, .tif, .vol or .png");
 }
 
-std::unique_ptr<VolumeWriter> VolumeWriter::create(Path const& path, VolumeInfo const& info, std::vector<Path> const& inputs) {
+std::unique_ptr<VolumeWriter> VolumeWriter::create(Path const& path, VolumeInfo const& info,
+                                                   std::vector<Path> const& inputs) {
   VolumeFormat const format = volume_format(path);
   if (format == VolumeFormat::png) return std::make_unique<PreviewWriter>(path, info, inputs);
   std::error_code error;
   auto const disk = std::filesystem::space(absolute(path).parent_path(), error);
   // Some file systems report no size at all.
   if (!error && disk.capacity > 0 && disk.free < volume_bytes(info)) {
-    throw InputError(path.string(), ": needs ", volume_bytes(info) >> 20, " MiB, but its disk has ", disk.free >> 20, " free");
+    throw InputError(path.string(), ": needs ", volume_bytes(info) >> 20, " MiB, but its disk has ",
+                     disk.free >> 20, " free");
   }
   if (format == VolumeFormat::hdf5) return std::make_unique<Hdf5Writer>(path, info, inputs);
   if (format == VolumeFormat::raw) return std::make_unique<RawWriter>(path, info, inputs);
