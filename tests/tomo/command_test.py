@@ -3,7 +3,7 @@
 import struct
 import subprocess
 import sys
-import unittest.mock
+import unittest
 
 import h5py
 import numpy as np
@@ -12,12 +12,14 @@ from scans import BACKENDS, DARK, Scan, ScanTest, read_tiff
 
 
 class InputsThatBreakOthers(ScanTest):
-    def check(self, scan, stored=None, **options):
+    def check(self, scan, stored=None, tolerance=2e-5, **options):
         (stored or scan).write_exchange(self.path, **options)
         expected = scan.expected()
         for backend in BACKENDS:
             self.assert_close(
-                self.reconstruct(self.path, "--center", scan.center, "--backend", backend), expected
+                self.reconstruct(self.path, "--center", scan.center, "--backend", backend),
+                expected,
+                tolerance,
             )
 
     def test_16385_angles(self):
@@ -25,7 +27,10 @@ class InputsThatBreakOthers(ScanTest):
 
     def test_widths_of_545_and_2048(self):
         self.check(Scan(np.arange(0, 180, 20.0), rows=1, columns=545, center=270.3, radius=250))
-        self.check(Scan(np.arange(0, 180, 60.0), rows=1, columns=2048, center=1023.5, radius=1000))
+        # The filter cancels all but 1 / 2048 of each value, which magnifies single precision's rounding.
+        self.check(
+            Scan(np.arange(0, 180, 60.0), rows=1, columns=2048, center=1023.5, radius=1000), tolerance=1e-4
+        )
 
     def test_one_row(self):
         self.check(Scan(rows=1))
@@ -149,9 +154,8 @@ class Options(ScanTest):
         given = [self.path, "--center", scan.center, "--backend", "openmp"]
         self.assert_refuses("one slice needs", *given, "--memory", 1e-4)
         whole = self.reconstruct(*given)
-        with unittest.mock.patch.dict("os.environ", OMP_NUM_THREADS="1"):
-            for mebibytes in (3, 1.5):
-                self.assert_close(self.reconstruct(*given, "--memory", mebibytes / 1024), whole)
+        for mebibytes in (5, 2, 0.5):
+            self.assert_close(self.reconstruct(*given, "--memory", mebibytes / 1024), whole)
         self.assertIn("a higher --memory", self.result.stderr)
 
     def test_bad_options_are_named(self):

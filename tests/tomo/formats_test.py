@@ -1,5 +1,6 @@
 """Each way of storing a scan gives the same slices, or a message that says why not."""
 
+import struct
 import unittest
 
 import h5py
@@ -180,6 +181,19 @@ class Stacks(ScanTest):
             data = write_tiff(self.folder / "scan.tif", scan.data.astype(dtype), **storage)
             self.assert_gives(scan, data, "--flats", flats, "--darks", darks, "--angle-range", 180)
 
+    def test_imagejs_stacks_with_one_directory(self):
+        stack = self.write_folder()
+        path = self.folder / "scan.tif"
+        rows = self.scan.data.reshape(1, -1, 48)
+        body = write_tiff(path, rows, description=b"ImageJ=1.54\nimages=60\n\0\0").read_bytes()
+        path.write_bytes(
+            body.replace(struct.pack("<HHII", 257, 4, 1, 180), struct.pack("<HHII", 257, 4, 1, 3))
+        )
+        self.assert_gives(
+            self.scan, path, "--flats", stack / "Flat*", "--darks", stack / "*dark*", "--angle-range", 180
+        )
+        self.assert_refuses("holds only one projection", stack / "scan_0.tif", "--angle-range", 180)
+
     def test_flat_series(self):
         stack = self.write_folder()
         beam = self.scan.flats.mean(0) - DARK + np.linspace(-50, 50, 121)[1::2, None, None]
@@ -276,7 +290,8 @@ class Pyhst(ScanTest):
         self.assertEqual(self.result.stderr, "")
 
     def test_preparation_keys_and_those_not_honoured(self):
-        more = "DO_PAGANIN = 1\nPAGANIN_Lmicron = 10\nDO_CCD_FILTER = YES\nCCD_FILTER_PARA = {'threshold': 0.04}\n"
+        more = "DO_PAGANIN = 1\nPAGANIN_Lmicron = 10\n"
+        more += "DO_CCD_FILTER = YES\nCCD_FILTER_PARA = {'threshold': 0.04}\n"
         self.reconstruct(
             self.write(more + "PUS = 0.8\nDO_SINO_FILTER = YES\nDO_HISTOGRAM = NO\n"), "--center", 23
         )

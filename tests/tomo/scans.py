@@ -66,7 +66,7 @@ class Scan:
         return frames, [2, 2, 1] + [0] * len(self.data) + [3, 1], np.pad(self.degrees, (3, 2))
 
 
-def write_tiff(path, frames, order="<", deflate=False, tile=None):
+def write_tiff(path, frames, order="<", deflate=False, tile=None, description=b""):
     """Strips of two rows, or square tiles."""
     body = bytearray(b"II" if order == "<" else b"MM") + struct.pack(order + "HI", 42, 0)
     link = 4
@@ -90,8 +90,11 @@ def write_tiff(path, frames, order="<", deflate=False, tile=None):
             if tile
             else {273: offsets, 278: [2], 279: sizes}
         )
-        directory = struct.pack(order + "H", len(tags))
+        directory = struct.pack(order + "H", len(tags) + bool(description))
         for tag, values in sorted(tags.items()):
+            if description and tag == 273:
+                directory += struct.pack(order + "HHII", 270, 2, len(description), len(body))
+                body += description
             directory += struct.pack(
                 order + "HHII", tag, 4, len(values), values[0] if len(values) == 1 else len(body)
             )
@@ -121,18 +124,20 @@ def read_tiff(path):
 
 
 def write_edf(path, frames, order="<"):
+    kinds = {"uint16": "UnsignedShort", "int32": "SignedInteger", "float32": "FloatValue"}
     with path.open("wb") as file:
         for frame in frames:
-            kind = {"uint16": "UnsignedShort", "int32": "SignedInteger", "float32": "FloatValue"}[
-                frame.dtype.name
-            ]
-            header = (
-                f"{{\nHeaderID = EH:000001:000000:000000 ;\nByteOrder = {'Low' if order == '<' else 'High'}ByteFirst ;\n"
-                f"DataType = {kind} ;\nDim_1 = {frame.shape[1]} ;\nDim_2 = {frame.shape[0]} ;\nSize = {frame.nbytes} ;\n"
-            )
-            file.write(
-                f"{header:1022}}}\n".encode() + frame.astype(frame.dtype.newbyteorder(order)).tobytes()
-            )
+            keys = {
+                "HeaderID": "EH:000001:000000:000000",
+                "ByteOrder": "LowByteFirst" if order == "<" else "HighByteFirst",
+                "DataType": kinds[frame.dtype.name],
+                "Dim_1": frame.shape[1],
+                "Dim_2": frame.shape[0],
+                "Size": frame.nbytes,
+            }
+            header = "{\n" + "".join(f"{key} = {value} ;\n" for key, value in keys.items())
+            file.write(f"{header:1022}}}\n".encode())
+            file.write(frame.astype(frame.dtype.newbyteorder(order)).tobytes())
     return path
 
 

@@ -40,7 +40,7 @@ class Fft {
 /// How many complex values to take through a chain of transforms at once, so that they stay in the cache.
 template <class Exec>
 std::int64_t fft_batch_values(Exec const& exec) {
-  return is_gpu<Exec> ? std::int64_t{1} << 23 : std::int64_t{exec.concurrency()} << 16;
+  return is_gpu<Exec> ? std::int64_t{1} << 21 : std::int64_t{exec.concurrency()} << 16;
 }
 
 }  // namespace kodet

@@ -8,7 +8,7 @@
 #include <cuda_pipeline_primitives.h>
 #endif
 
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900 && !defined(KODET_NO_BULK)
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
 #define KODET_BULK_COPIES 1
 #else
 #define KODET_BULK_COPIES 0

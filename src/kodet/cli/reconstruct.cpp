@@ -108,6 +108,12 @@ void set_geometry(Arguments const& given, Job& job) {
     auto const rows = numbers_of<int>("--rows FIRST[:END]", given.rows, ':', 1, 2);
     job.rows = {rows[0], rows.size() > 1 ? rows[1] : rows[0] + job.preparation.binning};
   }
+  if (job.region) {
+    // A .par file's region is in the detector's pixels.
+    auto const [x, y, width, height] = *job.region;
+    int const binning = job.preparation.binning;
+    job.region = {x / binning, y / binning, width / binning, height / binning};
+  }
   if (!given.region.empty()) {
     auto const region = numbers_of<int>("--region X,Y,WIDTH,HEIGHT", given.region, ',', 4, 4);
     job.region = {region[0], region[1], region[2], region[3]};

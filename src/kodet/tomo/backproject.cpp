@@ -9,11 +9,11 @@ using detail::SortedRows;
 template <class Exec>
 using GroupShape = detail::TileShape<is_gpu<Exec>, 8, is_gpu<Exec> ? 4 : 32>;
 template <class Exec>
-using SingleShape = detail::TileShape<is_gpu<Exec>, 1, is_gpu<Exec> ? 32 : 64, 16, 16, 4, 8>;
+using SingleShape = detail::TileShape<is_gpu<Exec>, 1, is_gpu<Exec> ? 32 : 64>;
 
 /// Up to this many slices are quicker one by one than as a group.
 template <class Exec>
-constexpr int most_singles = is_gpu<Exec> ? 3 : 1;
+constexpr int most_singles = is_gpu<Exec> ? 3 : 2;
 
 /// The slices of one launch: enough to fill the device, and no more, since the table grows with them.
 template <class Exec>
@@ -51,7 +51,6 @@ void launch(Exec const& exec, SortedRows<Exec> const& sorted, Array<float, Exec>
   for_each_pixel(exec, "kodet::tomo::fill_table", groups, table.extent(1),
                  table.extent(2) / Shape::stride * detail::FillTable<Shape>::runs,
                  detail::FillTable<Shape>{sinograms, sorted.rows.data(), table});
-  if (std::getenv("KODET_FILL_ONLY")) return;
 
   using Schedule = Kokkos::Schedule<std::conditional_t<is_gpu<Exec>, Kokkos::Static, Kokkos::Dynamic>>;
   using Policy = Kokkos::TeamPolicy<Exec, Schedule, typename Shape::Bounds>;
@@ -60,8 +59,8 @@ void launch(Exec const& exec, SortedRows<Exec> const& sorted, Array<float, Exec>
   Kernel const kernel = {table,
                          sorted.rows.data(),
                          {ends[0], ends[1], ends[2], ends[3]},
-                         divide_up(slices.extent_int(2), Shape::width),
-                         divide_up(slices.extent_int(1), Shape::height),
+                         divide_up(slices.extent_int(2), Shape::side),
+                         divide_up(slices.extent_int(1), Shape::side),
                          slices};
   Policy policy(exec, groups * kernel.tiles_x * kernel.tiles_y, Shape::threads);
   policy.set_scratch_size(Shape::scratch_level, Kokkos::PerTeam(scratch_bytes(Kernel::scratch_size)));
@@ -69,44 +68,13 @@ void launch(Exec const& exec, SortedRows<Exec> const& sorted, Array<float, Exec>
   Kokkos::parallel_for("kodet::tomo::backproject", policy, kernel);
 }
 
-int variant() {
-  char const* v = std::getenv("KODET_VARIANT");
-  return v ? std::atoi(v) : 0;
-}
-template <class Exec, class F>
-void with_group(F const& f) {
-  using detail::TileShape;
-  if constexpr (is_gpu<Exec>) {
-    switch (variant()) {
-      case 1:
-        return f(TileShape<true, 8, 4, 16, 16, 2, 1>());
-      case 7:
-        return f(TileShape<true, 8, 4, 20, 8, 3, 2>());
-      case 5:
-        return f(TileShape<true, 8, 4, 16, 16, 2, 2>());
-    }
-  }
-  f(GroupShape<Exec>());
-}
-template <class Exec, class F>
-void with_single(F const& f) {
-  using detail::TileShape;
-  if constexpr (is_gpu<Exec>) {
-    switch (variant()) {
-      case 1:
-        return f(TileShape<true, 1, 32, 16, 16, 5, 4>());
-    }
-  }
-  f(SingleShape<Exec>());
-}
-
 }  // namespace
 
 template <class Exec>
-Backprojector<Exec>::Backprojector(Exec const& exec, Sampling const& sampling) : sampling_(sampling) {
-  with_group<Exec>([&](auto shape) { rows_for_groups_ = sort_rows(exec, sampling, shape.angles); });
-  with_single<Exec>([&](auto shape) { rows_for_singles_ = sort_rows(exec, sampling, shape.angles); });
-}
+Backprojector<Exec>::Backprojector(Exec const& exec, Sampling const& sampling)
+    : sampling_(sampling),
+      rows_for_groups_(sort_rows(exec, sampling, GroupShape<Exec>::angles)),
+      rows_for_singles_(sort_rows(exec, sampling, SingleShape<Exec>::angles)) {}
 
 template <class Exec>
 void Backprojector<Exec>::apply(Exec const& exec, Stack<float const, Exec> const& sinograms,
@@ -122,16 +90,12 @@ void Backprojector<Exec>::apply(Exec const& exec, Stack<float const, Exec> const
   int const batch = batch_slices<Exec>(sampling_);
   for (int first = 0; first < grouped; first += batch) {
     int const count = min(batch, grouped - first);
-    with_group<Exec>([&](auto shape) {
-      launch<decltype(shape)>(exec, rows_for_groups_, table_, images_of(sinograms, first, count),
-                              images_of(slices, first, count));
-    });
+    launch<GroupShape<Exec>>(exec, rows_for_groups_, table_, images_of(sinograms, first, count),
+                             images_of(slices, first, count));
   }
   if (singles > 0) {
-    with_single<Exec>([&](auto shape) {
-      launch<decltype(shape)>(exec, rows_for_singles_, table_, images_of(sinograms, grouped, singles),
+    launch<SingleShape<Exec>>(exec, rows_for_singles_, table_, images_of(sinograms, grouped, singles),
                               images_of(slices, grouped, singles));
-    });
   }
 }
 

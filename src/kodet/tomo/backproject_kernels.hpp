@@ -6,22 +6,21 @@
 
 namespace kodet::tomo::detail {
 
-/// A team makes a tile of PatchesX x PatchesY patches in `Slices` slices. It takes the projections in stages
-/// of `Angles`, and holds in scratch memory the window of each that the tile can see.
-template <bool Gpu, int Slices, int Angles, int PatchesX = 16, int PatchesY = 16, int TeamsPerProcessor = 2,
-          int Unroll = 4>
+/// A team makes a square tile of patches in `Slices` slices. It takes the projections in stages of `Angles`,
+/// and holds in scratch memory the window of each that the tile can see.
+template <bool Gpu, int Slices, int Angles>
 struct TileShape {
   static constexpr int slices = Slices;
   static constexpr int angles = Angles;
-  static constexpr int unroll = Unroll;
   static constexpr int angles_at_once = !Gpu && Slices == 1 ? 8 : 1;
-  static constexpr int patches_x = PatchesX;
-  static constexpr int patches = PatchesX * PatchesY;
-  static constexpr int width = 3 * PatchesX;
-  static constexpr int height = 3 * PatchesY;
+  static constexpr int patches_a_side = 16;
+  static constexpr int patches = square(patches_a_side);
+  static constexpr int side = 3 * patches_a_side;
   static constexpr int threads = Gpu ? patches : 1;
   static constexpr int scratch_level = Gpu ? 0 : 1;
-  using Bounds = Kokkos::LaunchBounds<threads, TeamsPerProcessor>;
+  /// A group's sums leave a GPU thread no registers to unroll with.
+  static constexpr int unroll = Slices == 1 ? 8 : 1;
+  using Bounds = Kokkos::LaunchBounds<threads, Slices == 1 ? 4 : 2>;
 
   /// The floats that one instruction moves.
   static constexpr int run = Gpu && Slices > 1 ? 2 : Slices;
@@ -29,11 +28,8 @@ struct TileShape {
   static constexpr int stride = 2 * Slices + (Gpu && Slices > 1 ? run : 0);
 
   /// No patch's middle lies further than this from the tile's.
-  static constexpr int radius = [] {
-    int bound = 0;
-    while (4 * bound * bound <= square(width - 3) + square(height - 3)) ++bound;
-    return bound;
-  }();
+  static constexpr int radius = 32;
+  static_assert(2 * square(radius) > square(side - 3));
   /// A patch reads from one bin before its own to two after, and a window starts on an even bin.
   static constexpr int window = 2 * radius + 6;
   static_assert(window <= 256);
@@ -118,8 +114,8 @@ struct BackprojectTiles {
   KOKKOS_FUNCTION void operator()(Team const& team) const {
     int const rank = team.league_rank();
     float* const scratch = scratch_floats<Shape::scratch_level>(team, scratch_size);
-    Tile const tile = {rank / (tiles_x * tiles_y), rank % tiles_x * Shape::width,
-                       rank / tiles_x % tiles_y * Shape::height, scratch,
+    Tile const tile = {rank / (tiles_x * tiles_y), rank % tiles_x * Shape::side,
+                       rank / tiles_x % tiles_y * Shape::side, scratch,
                        Copier(team, scratch + copier_offset, Shape::angles)};
     Patches patches;
     plan(team, tile, 0);
@@ -134,10 +130,10 @@ struct BackprojectTiles {
 
   // Sixteen threads in a row take 4 x 4 patches, which never lie more than 16 bins apart.
   KODET_FUNCTION static int patch_x(unsigned patch) {
-    return 3 * (patch / 16 % (Shape::patches_x / 4) * 4 + patch % 4) + 1;
+    return 3 * (patch / 16 % (Shape::patches_a_side / 4) * 4 + patch % 4) + 1;
   }
   KODET_FUNCTION static int patch_y(unsigned patch) {
-    return 3 * (patch / 16 / (Shape::patches_x / 4) * 4 + patch / 4 % 4) + 1;
+    return 3 * (patch / 16 / (Shape::patches_a_side / 4) * 4 + patch / 4 % 4) + 1;
   }
 
   KODET_FUNCTION static WindowPlan& plan_of(Tile const& tile, unsigned row) {
@@ -153,8 +149,8 @@ struct BackprojectTiles {
     for (int index = first_row + team.team_rank(); index < end_row; index += Shape::threads) {
       // In double precision, so that only positions within the window are ever rounded.
       Direction const row = rows[index].direction;
-      double const middle = row.origin + (tile.x + 0.5 * (Shape::width - 1)) * row.dx +
-                            (tile.y + 0.5 * (Shape::height - 1)) * row.dy;
+      double const middle = row.origin + (tile.x + 0.5 * (Shape::side - 1)) * row.dx +
+                            (tile.y + 0.5 * (Shape::side - 1)) * row.dy;
       int const first_bin = (static_cast<int>(std::floor(middle)) - Shape::radius - 1) & ~1;
       int const start = clamp((first_bin + Shape::margin) * Shape::stride, 0, table.columns);
       plan_of(tile, index) = {static_cast<float>(row.dx), static_cast<float>(row.dy),
@@ -183,14 +179,16 @@ struct BackprojectTiles {
       if (stage + 1 < sector_ends[3]) fetch(team, tile, stage + 1);
       if (first_row % planned == 0) plan(team, tile, first_row + planned);
       for (int i = 0; i < patches_per_thread; ++i) {
-        float const x = patch_x(team.team_rank() + i) - 0.5F * (Shape::width - 1);
-        float const y = patch_y(team.team_rank() + i) - 0.5F * (Shape::height - 1);
+        float const x = patch_x(team.team_rank() + i) - 0.5F * (Shape::side - 1);
+        float const y = patch_y(team.team_rank() + i) - 0.5F * (Shape::side - 1);
         Patch<Shape> patch = patches[i];
-        float const* const windows = windows_of(tile, stage);
-        WindowPlan const* const plans = &plan_of(tile, first_row);
+        float const* windows = windows_of(tile, stage);
+        WindowPlan const* plans = &plan_of(tile, first_row);
         KODET_GPU_UNROLL(Shape::unroll)
         for (int angle = 0; angle < Shape::angles; angle += Shape::angles_at_once) {
-          patch.template add<Sector>(windows + angle * window_floats, plans + angle, x, y);
+          patch.template add<Sector>(windows, plans, x, y);
+          windows += Shape::angles_at_once * window_floats;
+          plans += Shape::angles_at_once;
         }
         patches[i] = patch;
       }

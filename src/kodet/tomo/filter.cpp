@@ -112,8 +112,7 @@ void RowFilter<Exec>::apply(Exec const& exec, Stack<float const, Exec> const& si
   int const length = response_.extent_int(0);
   int const left = (length - filtered_columns_) / 2;
   int const pairs = divide_up(weights_.extent_int(0), 2);
-  int batch = max<std::int64_t>(fft_batch_values(exec) / length, 1);
-  if (char const* v = std::getenv("KODET_BATCH")) batch = (1 << std::atoi(v)) / length;
+  int const batch = max<std::int64_t>(fft_batch_values(exec) / length, 1);
   int const slices_at_once = max(batch / pairs, 1);
   for (int slice = 0; slice < total; slice += slices_at_once) {
     int const slices = min(slices_at_once, total - slice);
@@ -134,10 +133,11 @@ void RowFilter<Exec>::apply(Exec const& exec, Stack<float const, Exec> const& si
 }
 
 template <class Exec>
-std::size_t RowFilter<Exec>::workspace_bytes(Exec const& exec, Geometry const& geometry) {
+std::size_t RowFilter<Exec>::workspace_bytes(Exec const& exec, Geometry const& geometry, int slices) {
   // The transform may need as much again.
   std::int64_t const length = padded_length(filtered_sampling(geometry).columns);
-  return 2 * max(fft_batch_values(exec), length) * sizeof(Complex);
+  std::int64_t const all = slices * divide_up<std::int64_t>(geometry.angles.size(), 2) * length;
+  return 2 * clamp(fft_batch_values(exec), length, all) * sizeof(Complex);
 }
 
 #define KODET_INSTANTIATE(Exec) template class RowFilter<Exec>;

@@ -20,7 +20,7 @@ class RowFilter {
   /// Enqueues (slice, angle, column) to the same with the columns of filtered_sampling().
   void apply(Exec const& exec, Stack<float const, Exec> const& sinograms, Stack<float, Exec> const& filtered);
 
-  static std::size_t workspace_bytes(Exec const& exec, Geometry const& geometry);
+  static std::size_t workspace_bytes(Exec const& exec, Geometry const& geometry, int slices);
 
  private:
   int columns_;

@@ -8,16 +8,10 @@ namespace {
 
 using detail::gridded_slices;
 
-double env(char const* name, double fallback) {
-  char const* v = std::getenv(name);
-  return v ? std::atof(v) : fallback;
-}
 /// In cycles per pixel. Linear interpolation passes little beyond it.
-double const highest_frequency = env("KODET_FMAX", 0.8);
+constexpr double highest_frequency = 0.8;
 
-int grid_size(Sampling const& sampling) {
-  return quick_fft_length(max(static_cast<int>(sampling.size * env("KODET_SIGMA", 1.5)), 32));
-}
+int grid_size(Sampling const& sampling) { return quick_fft_length(max(3 * sampling.size / 2, 32)); }
 
 /// The column under a pixel of the whole slice.
 double column_under(Sampling const& sampling, Direction const& direction, double x, double y) {

@@ -98,7 +98,7 @@ std::size_t Reconstructor<Exec>::workspace_bytes(Exec const& exec, Geometry cons
            slices * square<std::size_t>(sampling.size) * sizeof(float);
   }
   Sampling const sampling = filtered_sampling(geometry);
-  return RowFilter<Exec>::workspace_bytes(exec, geometry) +
+  return RowFilter<Exec>::workspace_bytes(exec, geometry, slices) +
          slices * sampling.directions.size() * sampling.columns * sizeof(float) +
          (algorithm.method == Method::fast ? FourierBackprojector<Exec>::workspace_bytes(sampling)
                                            : Backprojector<Exec>::workspace_bytes(sampling, slices));

@@ -1,4 +1,5 @@
 #include <kodet/core/math.hpp>
+#include <kodet/io/tomo/buffer.hpp>
 #include <kodet/io/tomo/chunk_reader.hpp>
 
 namespace kodet::tomo {
@@ -47,9 +48,7 @@ Chunk ChunkReader::read(int first_row, int slices) {
     if (frames == nullptr) return {};
     FrameLayout const& layout = frames->layout();
     auto& buffer = buffers_[current_][index];
-    if (!buffer)
-      buffer =
-          std::make_unique_for_overwrite<std::byte[]>(layout.row_bytes() * layout.count * reserved_rows_);
+    if (!buffer) buffer = make_buffer<std::byte>(layout.row_bytes() * layout.count * reserved_rows_);
     frames->read(rows.first, rows.count(), buffer.get());
     std::size_t const count = static_cast<std::size_t>(layout.count) * rows.count() * layout.columns;
     if (layout.sixteen_bit) return std::span(reinterpret_cast<std::uint16_t const*>(buffer.get()), count);

@@ -1,4 +1,3 @@
-#include <bit>
 #include <fstream>
 #include <map>
 
@@ -14,19 +13,6 @@ using Kind = StoredImage::Kind;
 using Header = std::map<std::string, std::string>;
 
 constexpr std::string_view blank = " \t\r\n";
-
-void read_rows(StoredImage const& image, int first_row, int rows, std::byte* samples) {
-  std::size_t const row_bytes = image.columns * image.sample_bytes;
-  std::ifstream file(image.file, std::ios::binary);
-  file.seekg(image.offset + first_row * row_bytes);
-  if (!file.read(reinterpret_cast<char*>(samples), rows * row_bytes)) {
-    throw InputError(image.file.string(), ": cannot read row ", first_row, " and those after it");
-  }
-  if (image.big_endian == (std::endian::native == std::endian::big)) return;
-  for (std::size_t i = 0; i < rows * row_bytes; i += image.sample_bytes) {
-    std::reverse(samples + i, samples + i + image.sample_bytes);
-  }
-}
 
 /// Keys and values in lower case. Leaves `file` at the samples.
 Header read_header(std::istream& file) {
@@ -86,7 +72,7 @@ StoredImage describe(Header& header) {
   if (number(header, "dim_3", 1) != 1)
     throw InputError("has a Dim_3; save each frame with a header of its own");
   return {.file = {},
-          .read = read_rows,
+          .read = read_plain_rows,
           .rows = number(header, "dim_2", 1),
           .columns = number(header, "dim_1"),
           .kind = type->second.first,

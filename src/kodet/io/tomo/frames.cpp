@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <kodet/io/tomo/buffer.hpp>
 #include <kodet/io/tomo/frames.hpp>
 
 namespace kodet::tomo {
@@ -10,7 +11,7 @@ class ReadAhead final : public Frames {
   ReadAhead(std::unique_ptr<Frames> source, int capacity, int first_row, int end_row)
       : source_(std::move(source)), capacity_(std::min(capacity, end_row - first_row)), end_row_(end_row) {
     layout_ = source_->layout();
-    held_ = std::make_unique_for_overwrite<std::byte[]>(layout_.row_bytes() * capacity_ * layout_.count);
+    held_ = make_buffer<std::byte>(layout_.row_bytes() * capacity_ * layout_.count);
   }
 
   void read(int first_row, int rows, std::byte* samples) override {

@@ -1,4 +1,7 @@
+#include <algorithm>
+#include <bit>
 #include <cstring>
+#include <fstream>
 #include <future>
 
 #include <kodet/core/error.hpp>
@@ -83,6 +86,19 @@ class ImageFrames final : public Frames {
 };
 
 }  // namespace
+
+void read_plain_rows(StoredImage const& image, int first_row, int rows, std::byte* samples) {
+  std::size_t const row_bytes = image.columns * image.sample_bytes;
+  std::ifstream file(image.file, std::ios::binary);
+  file.seekg(image.offset + first_row * row_bytes);
+  if (!file.read(reinterpret_cast<char*>(samples), rows * row_bytes)) {
+    throw InputError(image.file.string(), ": cannot read row ", first_row, " and those after it");
+  }
+  if (image.big_endian == (std::endian::native == std::endian::big)) return;
+  for (std::size_t i = 0; i < rows * row_bytes; i += image.sample_bytes) {
+    std::reverse(samples + i, samples + i + image.sample_bytes);
+  }
+}
 
 std::unique_ptr<Frames> open_images(std::vector<StoredImage> images) {
   return std::make_unique<ImageFrames>(std::move(images));

@@ -15,7 +15,7 @@ struct StoredImage {
   Path file;
   /// Fills `samples` with rows as they are stored, in this machine's byte order.
   void (*read)(StoredImage const& image, int first_row, int rows, std::byte* samples) = nullptr;
-  std::uint64_t offset = 0;  ///< Of a TIFF's directory, or an EDF's samples.
+  std::uint64_t offset = 0;  ///< Of a TIFF's directory, or of plain samples.
   std::uint64_t rows = 0;
   std::uint64_t columns = 0;
   Kind kind = Kind::unsigned_integer;
@@ -23,6 +23,9 @@ struct StoredImage {
   bool big_endian = false;
   int rows_per_block = 1;
 };
+
+/// StoredImage::read for samples that simply follow each other from `offset`.
+void read_plain_rows(StoredImage const& image, int first_row, int rows, std::byte* samples);
 
 std::vector<StoredImage> list_tiff_images(Path const& path);
 std::vector<StoredImage> list_edf_images(Path const& path);

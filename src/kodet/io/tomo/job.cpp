@@ -5,9 +5,10 @@
 
 #include <kodet/core/error.hpp>
 #include <kodet/core/math.hpp>
+#include <kodet/io/tomo/buffer.hpp>
 #include <kodet/io/tomo/chunk_reader.hpp>
 #include <kodet/io/tomo/job.hpp>
-#include <kodet/io/tomo/volume.hpp>
+#include <kodet/io/tomo/job_layout.hpp>
 #include <kodet/tomo/angles.hpp>
 #include <kodet/tomo/center.hpp>
 
@@ -32,7 +33,8 @@ class Run {
         processor_(
             at_place(name_, [&] { return ChunkProcessor::create(backend, scan_.shape(), job.preparation); })),
         reader_(scan_, job.preparation),
-        rows_(choose_rows()) {}
+        layout_(job, scan_),
+        rows_(layout_.rows()) {}
 
   JobSummary run() {
     if (job_.preparation.interpolate_flats && scan_.flat_series.size() < 2) {
@@ -52,8 +54,8 @@ class Run {
       estimate = estimate_center();
       centers = {estimate.center};
     }
-    Geometry const geometry = checked_geometry(centers.front());
-    VolumeInfo const info = describe(geometry, centers.front(), estimate.doubt.empty());
+    Geometry const geometry = layout_.checked_geometry(centers.front());
+    VolumeInfo const info = layout_.describe(centers.front(), estimate.doubt.empty());
     writers_.push_back(VolumeWriter::create(job_.output, info, inputs));
     if (!job_.preview.empty()) writers_.push_back(VolumeWriter::create(job_.preview, info, inputs));
     slice_values_ = static_cast<std::size_t>(info.height) * info.width;
@@ -76,68 +78,16 @@ class Run {
   }
 
  private:
-  int detector_rows() const { return scan_.projections->layout().rows; }
-  int slice_count() const { return rows_.count() / binning_; }
-
-  RowRange choose_rows() const {
-    RowRange const rows = job_.rows.value_or(RowRange{0, detector_rows()});
-    if (rows.first < 0 || rows.end > detector_rows() || rows.first >= rows.end) {
-      throw InputError(name_, ": the rows ", rows.first, ":", rows.end,
-                       " are not among its rows 0:", detector_rows());
-    }
-    int const slices = rows.count() / binning_;
-    if (slices == 0)
-      throw InputError(name_, ": a binning of ", binning_, " needs that many rows, not ", rows.count());
-    bool const middle_only = !job_.sweep.empty() || volume_format(job_.output) == VolumeFormat::png;
-    int const first = rows.first + (middle_only ? slices / 2 * binning_ : 0);
-    return {first, first + (middle_only ? 1 : slices) * binning_};
-  }
-
-  /// In binned pixels.
-  Geometry geometry_at(double center) const {
-    Geometry geometry = {scan_.angles,
-                         scan_.shape().columns / binning_,
-                         (center + 0.5) / binning_ - 0.5,
-                         job_.shifts,
-                         job_.half_acquisition,
-                         job_.region};
-    for (double& shift : geometry.shifts) shift /= binning_;
-    return geometry;
-  }
-
-  Geometry checked_geometry(double center) const {
-    Geometry geometry = geometry_at(center);
-    at_place(binning_ == 1 ? name_ : name_ + ", binned", [&] { validate(geometry); });
-    return geometry;
-  }
-
-  /// The geometry, among those that the job may come to, that needs the most memory.
-  Geometry largest_geometry(std::vector<double> const& centers) const {
-    if (centers.empty()) {
-      Geometry geometry = geometry_at(0);
-      double largest_shift = 0;
-      for (double const shift : geometry.shifts) largest_shift = max(largest_shift, std::abs(shift));
-      double const middle = (geometry.columns - 1) / 2.0;
-      double const center = job_.half_acquisition ? min(1.5 + largest_shift, middle) : middle;
-      return checked_geometry((center + 0.5) * binning_ - 0.5);
-    }
-    Geometry largest = checked_geometry(centers.front());
-    for (double const center : centers) {
-      Geometry const geometry = checked_geometry(center);
-      if (slice_size(geometry) > slice_size(largest)) largest = geometry;
-    }
-    return largest;
-  }
-
   void plan_chunks(std::vector<double> const& centers) {
-    Geometry const geometry = largest_geometry(centers);
+    Geometry const geometry = layout_.largest_geometry(centers);
     Region const region = output_region(geometry);
     std::size_t const cap = job_.memory_bytes.value_or(default_memory_bytes());
     std::size_t const device_cap = processor_->free_bytes() / 10 * 9;
     // Wide margins are read and prepared with every chunk, so they call for larger chunks.
     int const wanted = max(32, divide_up(margin_rows(job_.preparation) / binning_, 8) * 8);
     int const available =
-        centers.empty() ? max(slice_count(), min(band_slices, detector_rows() / binning_)) : slice_count();
+        centers.empty() ? max(layout_.slice_count(), min(band_slices, layout_.detector_rows() / binning_))
+                        : layout_.slice_count();
     for (chunk_slices_ = min(wanted, available);;
          chunk_slices_ = chunk_slices_ > 8 ? (chunk_slices_ - 1) / 8 * 8 : chunk_slices_ - 1) {
       std::size_t const workspace = processor_->workspace_bytes(
@@ -166,9 +116,9 @@ class Run {
 
   /// Appends the mean sinogram of some slices about `row`; it has less noise, and the same symmetry.
   void add_band(int row, std::vector<float>& sinograms) {
-    int const slices = min(min(band_slices, chunk_slices_), detector_rows() / binning_);
+    int const slices = min(min(band_slices, chunk_slices_), layout_.detector_rows() / binning_);
     int const rows = slices * binning_;
-    processor_->prepare(reader_.read(clamp(row - rows / 2, 0, detector_rows() - rows), slices));
+    processor_->prepare(reader_.read(clamp(row - rows / 2, 0, layout_.detector_rows() - rows), slices));
     std::vector<float> const band = processor_->sinograms();
     std::size_t const size = band.size() / slices;
     std::size_t const start = sinograms.size();
@@ -180,49 +130,17 @@ class Run {
   }
 
   CenterEstimate estimate_center() {
-    Geometry const geometry = geometry_at(0);
+    Geometry const geometry = layout_.geometry_at(0);
     std::vector<float> sinograms;
     add_band(rows_.first + rows_.count() / 2, sinograms);
     CenterEstimate estimate = find_center(geometry, sinograms);
-    if (!estimate.doubt.empty() && detector_rows() > band_slices * binning_) {
+    if (!estimate.doubt.empty() && layout_.detector_rows() > band_slices * binning_) {
       // Those rows may have missed the sample.
-      for (int const quarter : {1, 3}) add_band(detector_rows() * quarter / 4, sinograms);
+      for (int const quarter : {1, 3}) add_band(layout_.detector_rows() * quarter / 4, sinograms);
       estimate = find_center(geometry, sinograms);
     }
     estimate.center = (estimate.center + 0.5) * binning_ - 0.5;
     return estimate;
-  }
-
-  VolumeInfo describe(Geometry const& geometry, double center, bool sure) const {
-    Region const region = output_region(geometry);
-    Algorithm const& algorithm = job_.algorithm;
-    Preparation const& preparation = job_.preparation;
-    VolumeInfo info = {.slices = job_.sweep.empty() ? slice_count() : static_cast<int>(job_.sweep.size()),
-                       .height = region.height,
-                       .width = region.width,
-                       .centers = job_.sweep};
-    auto const set = [&](char const* name, double value) { info.settings.emplace_back(name, value); };
-    info.settings = {{"units", "attenuation per pixel"}, {"method", to_string(algorithm.method)}};
-    if (is_iterative(algorithm.method)) {
-      set("iterations", iteration_count(algorithm));
-    } else {
-      info.settings.emplace_back("filter", to_string(algorithm.filter));
-    }
-    if (job_.sweep.empty()) {
-      set("center", center);
-      info.settings.emplace_back("center_source", job_.center ? "given" : sure ? "found" : "unsure");
-    }
-    set("first_row", rows_.first);
-    set("region_x", region.x);
-    set("region_y", region.y);
-    set("binning", binning_);
-    set("half_acquisition", job_.half_acquisition ? 1 : 0);
-    set("interpolate_flats", preparation.interpolate_flats ? 1 : 0);
-    set("zinger_threshold", preparation.zinger_threshold);
-    set("ring_width", preparation.ring_width);
-    set("paganin_length", preparation.paganin_length);
-    if (job_.pixel_size_mm) info.voxel_size_mm = *job_.pixel_size_mm * binning_;
-    return info;
   }
 
   void append(std::span<float const> slices) const {
@@ -230,11 +148,11 @@ class Run {
   }
 
   int write_volume(Geometry const& geometry) {
-    int const chunks = divide_up(slice_count(), chunk_slices_);
+    int const chunks = divide_up(layout_.slice_count(), chunk_slices_);
     auto const start_reading = [&](int chunk) {
       int const first = chunk * chunk_slices_;
       return std::async(std::launch::async, &ChunkReader::read, &reader_, rows_.first + first * binning_,
-                        min(chunk_slices_, slice_count() - first));
+                        min(chunk_slices_, layout_.slice_count() - first));
     };
     std::unique_ptr<float[]> buffers[2];
     // If anything throws, these wait for their threads before the buffers go.
@@ -245,7 +163,7 @@ class Run {
       Chunk const chunk = reading.get();
       if (i + 1 < chunks) reading = start_reading(i + 1);
       auto& buffer = buffers[i % 2];
-      if (!buffer) buffer = std::make_unique_for_overwrite<float[]>(chunk.slices * slice_values_);
+      if (!buffer) buffer = make_buffer<float>(chunk.slices * slice_values_);
       std::span<float> const slices(buffer.get(), chunk.slices * slice_values_);
       lit_pixels_ += processor_->prepare(chunk);
       processor_->reconstruct(slices);
@@ -260,10 +178,10 @@ class Run {
 
   int write_sweep() {
     lit_pixels_ = processor_->prepare(reader_.read(rows_.first, 1));
-    Geometry const first = geometry_at(job_.sweep.front());
+    Geometry const first = layout_.geometry_at(job_.sweep.front());
     std::vector<float> output(slice_values_);
     for (std::size_t i = 0; i < job_.sweep.size(); ++i) {
-      Geometry const geometry = geometry_at(job_.sweep[i]);
+      Geometry const geometry = layout_.geometry_at(job_.sweep[i]);
       processor_->plan(geometry, job_.algorithm);
       Region const made = output_region(geometry);
       std::vector<float> slice(static_cast<std::size_t>(made.width) * made.height);
@@ -304,6 +222,7 @@ class Run {
   int binning_;
   std::unique_ptr<ChunkProcessor> processor_;
   ChunkReader reader_;
+  JobLayout layout_;
   RowRange rows_;
   int chunk_slices_ = 0;
   std::size_t slice_values_ = 0;

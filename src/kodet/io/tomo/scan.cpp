@@ -45,7 +45,7 @@ std::vector<double> choose_angles(ScanSource const& source, std::optional<Stored
     throw InputError(stored->place, ": there are ", angles.size(), " angles for ", count, " projections");
   }
   at_place(stored->place, [&] { validate_angles(angles); });
-  if (count > 1 && std::ranges::min(angles) == std::ranges::max(angles)) {
+  if (std::ranges::min(angles) == std::ranges::max(angles)) {
     throw InputError(stored->place, ": every projection has the same angle");
   }
   AngleUnit const unit = source.angle_step || source.angle_range ? AngleUnit::radians
@@ -112,6 +112,7 @@ Scan open_scan(ScanSource const& given) {
     stored = open_hdf5_scan(source, scan);
   }
 
+  if (scan.projections->layout().count == 1) throw InputError(first.string(), ": holds only one projection");
   if (source.normalized) {
     scan.flats.reset();
     scan.darks.reset();

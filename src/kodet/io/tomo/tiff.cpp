@@ -1,8 +1,10 @@
 #include <algorithm>
 
 #include <kodet/core/error.hpp>
+#include <kodet/io/text.hpp>
 #include <kodet/io/tomo/image.hpp>
 #include <kodet/io/tomo/tiff_file.hpp>
+#include <kodet/tomo/geometry.hpp>
 
 namespace kodet::tomo {
 namespace {
@@ -14,7 +16,7 @@ constexpr char const* read_mode = "rm";
 
 template <class T>
 T field(TIFF* file, std::uint32_t tag) {
-  T value = 0;
+  T value = {};
   TIFFGetFieldDefaulted(file, tag, &value);
   return value;
 }
@@ -82,11 +84,37 @@ StoredImage describe(Path const& path, TIFF* file) {
           .rows_per_block = static_cast<int>(tiling.height)};
 }
 
+/// Beyond 4 GB, ImageJ writes one directory, with the number of images in its description.
+std::vector<StoredImage> images_of_only_directory(StoredImage image, TIFF* file) {
+  char const* const stored = field<char*>(file, TIFFTAG_IMAGEDESCRIPTION);
+  std::string_view description = stored != nullptr ? stored : "";
+  std::string_view const key = "\nimages=";
+  if (!description.starts_with("ImageJ") || description.find(key) == std::string_view::npos) return {image};
+  description.remove_prefix(description.find(key) + key.size());
+  int const count = parse_number<int>(take_line(description)).value_or(1);
+  if (count <= 1) return {image};
+
+  image.read = read_plain_rows;
+  image.offset = TIFFGetStrileOffset(file, 0);
+  image.big_endian = TIFFIsBigEndian(file) != 0;
+  image.rows_per_block = 1;
+  double const bytes = static_cast<double>(image.rows) * image.columns * image.sample_bytes;
+  if (count > max_angles || field<std::uint16_t>(file, TIFFTAG_COMPRESSION) != COMPRESSION_NONE ||
+      image.offset + count * bytes > file_size(image.file)) {
+    throw InputError(image.file.string(), ": does not hold the ", count,
+                     " images that its description names");
+  }
+  std::vector<StoredImage> images(count, image);
+  for (int i = 0; i < count; ++i) images[i].offset += i * static_cast<std::uint64_t>(bytes);
+  return images;
+}
+
 }  // namespace
 
 std::vector<StoredImage> list_tiff_images(Path const& path) {
   require_readable(path);
   TiffFile const file(path, read_mode);
+  if (TIFFLastDirectory(file) != 0) return images_of_only_directory(describe(path, file), file);
   std::vector<StoredImage> images;
   while (true) {
     bool const thumbnail = (field<std::uint32_t>(file, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
