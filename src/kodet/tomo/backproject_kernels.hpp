@@ -136,6 +136,10 @@ struct BackprojectTiles {
     return 3 * (patch / 16 / (Shape::patches_a_side / 4) * 4 + patch / 4 % 4) + 1;
   }
 
+  KODET_FUNCTION bool is_inside(Tile const& tile, unsigned patch) const {
+    return tile.x + patch_x(patch) <= slices.columns && tile.y + patch_y(patch) <= slices.rows;
+  }
+
   KODET_FUNCTION static WindowPlan& plan_of(Tile const& tile, unsigned row) {
     return reinterpret_cast<WindowPlan*>(tile.scratch + plans_offset)[row % (2 * planned)];
   }
@@ -179,6 +183,7 @@ struct BackprojectTiles {
       if (stage + 1 < sector_ends[3]) fetch(team, tile, stage + 1);
       if (first_row % planned == 0) plan(team, tile, first_row + planned);
       for (int i = 0; i < patches_per_thread; ++i) {
+        if (!is_inside(tile, team.team_rank() + i)) continue;
         float const x = patch_x(team.team_rank() + i) - 0.5F * (Shape::side - 1);
         float const y = patch_y(team.team_rank() + i) - 0.5F * (Shape::side - 1);
         Patch<Shape> patch = patches[i];

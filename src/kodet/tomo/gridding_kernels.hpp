@@ -105,7 +105,8 @@ struct GatherCells {
     int const y = order % 2 == 0 ? order / 2 : size - 1 - order / 2;
     Pack sum;
     // Frequencies beyond the grid's wrap round, as they do when exact back-projection samples its pixels.
-    for (int copy = 0; copy < 4; ++copy) add_lines(x - copy % 2 * size, y - copy / 2 * size, sum);
+    for (int copy = 0; copy < 4; ++copy)
+      add_lines(copy % 2 == 0 ? x : x - size, copy < 2 ? y : y - size, sum);
     float values[gridded_slices];
     sum.store(values);
     for (int pair = 0; pair < gridded_slices / 2; ++pair) {
@@ -116,7 +117,8 @@ struct GatherCells {
   KODET_FUNCTION void add_lines(float x, float y, Pack& sum) const {
     constexpr float radius = GriddingWindow::radius;
     float const squared_distance = x * x + y * y;
-    if (squared_distance > square(samples.rows / 2 * spacing + radius)) return;
+    int const highest = samples.rows / 2;
+    if (squared_distance > square(highest * spacing + radius)) return;
     int const lines = samples.images;
     int first = 0;
     int count = lines;

@@ -25,7 +25,7 @@ Stack<T, Exec> stand_in(Exec const& exec, std::span<T> values, std::size_t rows,
 template <class T, class Exec>
 Stack<T const, Exec> copy_in(Exec const& exec, std::span<T const> values, std::size_t rows,
                              std::size_t columns, Array<T, Exec>& buffer) {
-  auto const stack = stand_in<T const>(exec, values, rows, columns, buffer);
+  auto stack = stand_in<T const>(exec, values, rows, columns, buffer);
   if (is_gpu<Exec> && !values.empty()) {
     Kokkos::deep_copy(exec, slice(buffer, 0, values.size()), HostSpan<T const>(values.data(), values.size()));
   }

@@ -18,7 +18,7 @@ void convert(std::byte const* from, std::size_t count, To* to) {
   for (std::size_t i = 0; i < count; ++i) {
     From value;
     std::memcpy(&value, from + i * sizeof value, sizeof value);
-    to[i] = static_cast<To>(value);
+    to[i] = static_cast<To>(value);  // NOLINT(bugprone-signed-char-misuse): it is a number
   }
 }
 

@@ -44,7 +44,7 @@ class Run {
     std::vector<Path> inputs = scan_.files();
     inputs.insert(inputs.end(), job_.other_inputs.begin(), job_.other_inputs.end());
     // A name that cannot be written should be refused before any work.
-    OutputFile{job_.output, inputs};
+    { OutputFile const trial(job_.output, inputs); }
 
     std::vector<double> centers = job_.sweep;
     if (centers.empty() && job_.center) centers = {*job_.center};
