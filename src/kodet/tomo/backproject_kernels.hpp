@@ -13,10 +13,13 @@ struct TileShape {
   static constexpr int slices = Slices;
   static constexpr int angles = Angles;
   static constexpr int angles_at_once = !Gpu && Slices == 1 ? 8 : 1;
-  static constexpr int patches_a_side = 16;
+  static constexpr int patches_a_side = Gpu ? 16 : 28;
   static constexpr int patches = square(patches_a_side);
   static constexpr int side = 3 * patches_a_side;
   static constexpr int threads = Gpu ? patches : 1;
+  /// Whether to leave out the rows that fill up a stage and the patches that fill up a tile.
+  /// On a GPU the tests cost more than they save.
+  static constexpr bool skips_padding = !Gpu;
   static constexpr int scratch_level = Gpu ? 0 : 1;
   /// A group's sums leave a GPU thread no registers to unroll with.
   static constexpr int unroll = Slices == 1 ? 8 : 1;
@@ -28,7 +31,7 @@ struct TileShape {
   static constexpr int stride = 2 * Slices + (Gpu && Slices > 1 ? run : 0);
 
   /// No patch's middle lies further than this from the tile's.
-  static constexpr int radius = 32;
+  static constexpr int radius = Gpu ? 32 : 58;
   static_assert(2 * square(radius) > square(side - 3));
   /// A patch reads from one bin before its own to two after, and a window starts on an even bin.
   static constexpr int window = 2 * radius + 6;
@@ -182,15 +185,17 @@ struct BackprojectTiles {
       tile.copier.finish(stage);
       if (stage + 1 < sector_ends[3]) fetch(team, tile, stage + 1);
       if (first_row % planned == 0) plan(team, tile, first_row + planned);
+      int angles = Shape::angles;
+      while (Shape::skips_padding && rows[first_row + angles - 1].source < 0) --angles;
       for (int i = 0; i < patches_per_thread; ++i) {
-        if (!is_inside(tile, team.team_rank() + i)) continue;
+        if (Shape::skips_padding && !is_inside(tile, i)) continue;
         float const x = patch_x(team.team_rank() + i) - 0.5F * (Shape::side - 1);
         float const y = patch_y(team.team_rank() + i) - 0.5F * (Shape::side - 1);
         Patch<Shape> patch = patches[i];
         float const* windows = windows_of(tile, stage);
         WindowPlan const* plans = &plan_of(tile, first_row);
         KODET_GPU_UNROLL(Shape::unroll)
-        for (int angle = 0; angle < Shape::angles; angle += Shape::angles_at_once) {
+        for (int angle = 0; angle < angles; angle += Shape::angles_at_once) {
           patch.template add<Sector>(windows, plans, x, y);
           windows += Shape::angles_at_once * window_floats;
           plans += Shape::angles_at_once;
