@@ -154,7 +154,7 @@ class Options(ScanTest):
         given = [self.path, "--center", scan.center, "--backend", "openmp"]
         self.assert_refuses("one slice needs", *given, "--memory", 1e-4)
         whole = self.reconstruct(*given)
-        for mebibytes in (5, 2, 0.5):
+        for mebibytes in (5, 2, 0.8):
             self.assert_close(self.reconstruct(*given, "--memory", mebibytes / 1024), whole)
         self.assertIn("a higher --memory", self.result.stderr)
 

@@ -27,17 +27,17 @@ class Library<Kokkos::OpenMP> {
     for (auto const& entry : plans_) fftwf_destroy_plan(entry.second);
   }
 
-  void rows(Exec const& exec, Pixels<Complex> const& stack, int sign) {
+  void rows(Exec const& exec, Pixels<ComplexFloat> const& stack, int sign) {
     fftwf_plan const plan = plan_for(stack.columns, sign);
     in_blocks(exec, std::int64_t{stack.images} * stack.rows, stack.columns,
-              [&](std::int64_t row, Complex* copy) {
-                Complex* const values = stack.data + row * stack.columns;
+              [&](std::int64_t row, ComplexFloat* copy) {
+                ComplexFloat* const values = stack.data + row * stack.columns;
                 std::copy_n(values, stack.columns, copy);
                 execute(plan, copy, values);
               });
   }
 
-  void images(Exec const& exec, Pixels<Complex> const& stack, int sign) {
+  void images(Exec const& exec, Pixels<ComplexFloat> const& stack, int sign) {
     rows(exec, stack, sign);
     fftwf_plan const plan = plan_for(stack.rows, sign);
     constexpr int strip = 16;
@@ -45,7 +45,7 @@ class Library<Kokkos::OpenMP> {
     // The gap keeps the columns of a strip from sharing a cache set.
     int const pitch = divide_up(stack.rows, 8) * 8 + 8;
     in_blocks(exec, std::int64_t{stack.images} * strips, (strip + 1) * pitch,
-              [&](std::int64_t i, Complex* copy) {
+              [&](std::int64_t i, ComplexFloat* copy) {
                 int const image = i / strips;
                 int const first = i % strips * strip;
                 int const count = min(strip, stack.columns - first);
@@ -65,7 +65,7 @@ class Library<Kokkos::OpenMP> {
     return mutex;
   }
 
-  static void execute(fftwf_plan plan, Complex* from, Complex* to) {
+  static void execute(fftwf_plan plan, ComplexFloat* from, ComplexFloat* to) {
     fftwf_execute_dft(plan, reinterpret_cast<fftwf_complex*>(from), reinterpret_cast<fftwf_complex*>(to));
   }
 
@@ -73,7 +73,8 @@ class Library<Kokkos::OpenMP> {
   template <class Work>
   void in_blocks(Exec const& exec, std::int64_t count, std::int64_t room, Work const& work) {
     std::int64_t const blocks = min<std::int64_t>(count, exec.concurrency());
-    Complex* const memory = reserve<Complex>(exec, scratch_, "kodet::fft::scratch", blocks * room).data();
+    ComplexFloat* const memory =
+        reserve<ComplexFloat>(exec, scratch_, "kodet::fft::scratch", blocks * room).data();
     Kokkos::parallel_for("kodet::fft", Range<Exec>(exec, 0, blocks), [&](std::int64_t block) {
       for (std::int64_t i = count * block / blocks; i < count * (block + 1) / blocks; ++i) {
         work(i, memory + block * room);
@@ -94,7 +95,7 @@ class Library<Kokkos::OpenMP> {
   }
 
   std::map<std::array<int, 2>, fftwf_plan> plans_;
-  Array<Complex, Exec> scratch_;
+  Array<ComplexFloat, Exec> scratch_;
 };
 
 #ifdef KOKKOS_ENABLE_CUDA
@@ -107,11 +108,11 @@ class Library<Kokkos::Cuda> {
     for (auto const& entry : plans_) cufftDestroy(entry.second.handle);
   }
 
-  void rows(Exec const& exec, Pixels<Complex> const& stack, int sign) {
+  void rows(Exec const& exec, Pixels<ComplexFloat> const& stack, int sign) {
     run(exec, {static_cast<long long>(stack.images) * stack.rows, 1, stack.columns}, stack.data, sign);
   }
 
-  void images(Exec const& exec, Pixels<Complex> const& stack, int sign) {
+  void images(Exec const& exec, Pixels<ComplexFloat> const& stack, int sign) {
     run(exec, {stack.images, stack.rows, stack.columns}, stack.data, sign);
   }
 
@@ -142,7 +143,7 @@ class Library<Kokkos::Cuda> {
     return plans_[shape] = plan;
   }
 
-  void run(Exec const& exec, Shape const& shape, Complex* values, int sign) {
+  void run(Exec const& exec, Shape const& shape, ComplexFloat* values, int sign) {
     Plan const plan = plan_for(shape);
     auto* const data = reinterpret_cast<cufftComplex*>(values);
     check(cufftSetWorkArea(plan.handle,
@@ -182,12 +183,12 @@ template <class Exec>
 Fft<Exec>::~Fft() = default;
 
 template <class Exec>
-void Fft<Exec>::rows(Exec const& exec, Stack<Complex, Exec> const& stack, Direction direction) {
+void Fft<Exec>::rows(Exec const& exec, Stack<ComplexFloat, Exec> const& stack, Direction direction) {
   if (needs_transform(stack)) plans_->rows(exec, stack, direction);
 }
 
 template <class Exec>
-void Fft<Exec>::images(Exec const& exec, Stack<Complex, Exec> const& stack, Direction direction) {
+void Fft<Exec>::images(Exec const& exec, Stack<ComplexFloat, Exec> const& stack, Direction direction) {
   if (needs_transform(stack)) plans_->images(exec, stack, direction);
 }
 

@@ -6,7 +6,8 @@
 
 namespace kodet {
 
-struct alignas(8) Complex {
+/// Laid out as FFTW and cuFFT expect, and aligned so that a GPU moves it in one instruction.
+struct alignas(8) ComplexFloat {
   float re;
   float im;
 };
@@ -28,9 +29,9 @@ class Fft {
   Fft& operator=(Fft const&) = delete;
 
   /// Enqueues a 1-D transform of each row.
-  void rows(Exec const& exec, Stack<Complex, Exec> const& stack, Direction direction);
+  void rows(Exec const& exec, Stack<ComplexFloat, Exec> const& stack, Direction direction);
   /// Enqueues a 2-D transform of each image.
-  void images(Exec const& exec, Stack<Complex, Exec> const& stack, Direction direction);
+  void images(Exec const& exec, Stack<ComplexFloat, Exec> const& stack, Direction direction);
 
  private:
   struct Plans;

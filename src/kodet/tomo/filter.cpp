@@ -21,7 +21,7 @@ int padded_length(int columns) { return static_cast<int>(std::bit_ceil(2U * colu
 // one slice, which keeps a slice's rounding independent of the others in its call.
 struct PadPairs {
   Pixels<float const> sinograms;
-  Pixels<Complex> padded;
+  Pixels<ComplexFloat> padded;
   int first_pair;
   int left;  ///< The padded column of the detector's first.
   float const* weights;
@@ -44,23 +44,23 @@ struct PadPairs {
 };
 
 struct ApplyResponse {
-  Pixels<Complex> spectra;
+  Pixels<ComplexFloat> spectra;
   float const* response;
 
   KOKKOS_FUNCTION void operator()(int slice, int pair, int frequency) const {
-    Complex const value = spectra(slice, pair, frequency);
+    ComplexFloat const value = spectra(slice, pair, frequency);
     spectra(slice, pair, frequency) = {value.re * response[frequency], value.im * response[frequency]};
   }
 };
 
 struct CropPairs {
-  Pixels<Complex const> padded;
+  Pixels<ComplexFloat const> padded;
   Pixels<float> filtered;
   int first_pair;
   int left;
 
   KOKKOS_FUNCTION void operator()(int slice, int pair, int column) const {
-    Complex const value = padded(slice, pair, left + column);
+    ComplexFloat const value = padded(slice, pair, left + column);
     int const angle = 2 * (first_pair + pair);
     filtered(slice, angle, column) = value.re;
     if (angle + 1 < filtered.rows) filtered(slice, angle + 1, column) = value.im;
@@ -118,7 +118,8 @@ void RowFilter<Exec>::apply(Exec const& exec, Stack<float const, Exec> const& si
     int const slices = min(slices_at_once, total - slice);
     for (int pair = 0; pair < pairs; pair += batch) {
       int const rows = min(batch, pairs - pair);
-      auto const padded = reserve_stack<Complex>(exec, padded_, "kodet::tomo::padded", slices, rows, length);
+      auto const padded =
+          reserve_stack<ComplexFloat>(exec, padded_, "kodet::tomo::padded", slices, rows, length);
       for_each_pixel(exec, "kodet::tomo::pad", slices, rows, length,
                      PadPairs{images_of(sinograms, slice, slices), padded, pair, left + columns_added_left_,
                               weights_.data(), axes_.data(), fade_rate_});
@@ -137,7 +138,7 @@ std::size_t RowFilter<Exec>::workspace_bytes(Exec const& exec, Geometry const& g
   // The transform may need as much again.
   std::int64_t const length = padded_length(filtered_sampling(geometry).columns);
   std::int64_t const all = slices * divide_up<std::int64_t>(geometry.angles.size(), 2) * length;
-  return 2 * clamp(fft_batch_values(exec), length, all) * sizeof(Complex);
+  return 2 * clamp(fft_batch_values(exec), length, all) * sizeof(ComplexFloat);
 }
 
 #define KODET_INSTANTIATE(Exec) template class RowFilter<Exec>;

@@ -30,7 +30,7 @@ class RowFilter {
   Array<float, Exec> weights_;
   Array<float, Exec> axes_;
   Array<float, Exec> response_;
-  Array<Complex, Exec> padded_;
+  Array<ComplexFloat, Exec> padded_;
   Fft<Exec> fft_;
 };
 

@@ -51,7 +51,7 @@ FourierBackprojector<Exec>::FourierBackprojector(Exec const& exec, Sampling cons
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return step_of(a) < step_of(b); });
 
   std::vector<detail::SpectrumLine> lines;
-  std::vector<Complex> directions;
+  std::vector<ComplexFloat> directions;
   std::vector<int> lines_before(steps + 2);
   int const middle = sampling.size / 2;
   for (int const i : order) {
@@ -92,11 +92,11 @@ void FourierBackprojector<Exec>::apply_to_group(Exec const& exec, Stack<float co
   int const pairs = divide_up(slices.extent_int(0), 2);
   int const lines = lines_.extent_int(0);
   int const highest = gains_.extent_int(0) - 1;
-  Complex* const memory = reserve<Complex>(exec, transformed_, "kodet::tomo::transformed",
-                                           transformed_values(sampling_, row_length_, grid_size_))
-                              .data();
+  ComplexFloat* const memory = reserve<ComplexFloat>(exec, transformed_, "kodet::tomo::transformed",
+                                                     transformed_values(sampling_, row_length_, grid_size_))
+                                   .data();
 
-  Stack<Complex, Exec> const rows(memory, pairs, lines, row_length_);
+  Stack<ComplexFloat, Exec> const rows(memory, pairs, lines, row_length_);
   for_each_pixel(exec, "kodet::tomo::pair_slices", pairs, lines, row_length_,
                  detail::PairSlices{sinograms, rows});
   fft_.rows(exec, rows, Fft<Exec>::forward);
@@ -105,7 +105,7 @@ void FourierBackprojector<Exec>::apply_to_group(Exec const& exec, Stack<float co
   for_each_pixel(exec, "kodet::tomo::sample_spectra", 1, lines, highest + 1,
                  detail::SampleSpectra{rows, lines_.data(), gains_.data(), highest, samples});
 
-  Stack<Complex, Exec> const grids(memory, pairs, grid_size_, grid_size_);
+  Stack<ComplexFloat, Exec> const grids(memory, pairs, grid_size_, grid_size_);
   float const spacing = static_cast<float>(grid_size_) / row_length_;
   for_each_pixel(exec, "kodet::tomo::gather_cells", 1, grid_size_, grid_size_,
                  detail::GatherCells{samples, directions_.data(), lines_before_.data(),
@@ -125,7 +125,7 @@ std::size_t FourierBackprojector<Exec>::workspace_bytes(Sampling const& sampling
   // cuFFT may need as much again as it transforms.
   std::size_t const transformed =
       transformed_values(sampling, length, grid_size(sampling)) * (is_gpu<Exec> ? 2 : 1);
-  return samples * sizeof(float) + transformed * sizeof(Complex);
+  return samples * sizeof(float) + transformed * sizeof(ComplexFloat);
 }
 
 #define KODET_INSTANTIATE(Exec) template class FourierBackprojector<Exec>;

@@ -34,10 +34,10 @@ class FourierBackprojector {
   int row_length_;
   int grid_size_;
   Array<detail::SpectrumLine, Exec> lines_;  ///< In order of direction.
-  Array<Complex, Exec> directions_;
+  Array<ComplexFloat, Exec> directions_;
   Array<int, Exec> lines_before_;  ///< For equal steps of direction.
   Array<float, Exec> gains_;
-  Array<Complex, Exec> transformed_;  ///< First the rows, then the grids.
+  Array<ComplexFloat, Exec> transformed_;  ///< First the rows, then the grids.
   Array<float, Exec> samples_;
   Fft<Exec> fft_;
 };

@@ -47,7 +47,7 @@ KODET_FUNCTION float turn_of(float x, float y) {
 
 struct PairSlices {
   Pixels<float const> sinograms;
-  Pixels<Complex> rows;
+  Pixels<ComplexFloat> rows;
 
   KOKKOS_FUNCTION void operator()(int pair, int angle, int column) const {
     bool const inside = column < sinograms.columns;
@@ -60,7 +60,7 @@ struct PairSlices {
 /// Turns the rows' transforms into the spectra of their linear interpolation, moved to the slice's middle.
 /// Those go on beyond the Nyquist frequency, where the transforms repeat.
 struct SampleSpectra {
-  Pixels<Complex const> rows;
+  Pixels<ComplexFloat const> rows;
   SpectrumLine const* lines;
   float const* gains;
   int highest;
@@ -79,7 +79,8 @@ struct SampleSpectra {
     int const column = frequency < 0 ? frequency + rows.columns : frequency;
     float values[gridded_slices];
     for (int pair = 0; pair < gridded_slices / 2; ++pair) {
-      Complex const value = pair < rows.images ? rows(pair, lines[line].projection, column) : Complex{0, 0};
+      ComplexFloat const value =
+          pair < rows.images ? rows(pair, lines[line].projection, column) : ComplexFloat{0, 0};
       values[2 * pair] = value.re * cosine - value.im * sine;
       values[2 * pair + 1] = value.re * sine + value.im * cosine;
     }
@@ -92,12 +93,12 @@ struct GatherCells {
   using Pack = FloatPack<gridded_slices>;
 
   Pixels<float const> samples;
-  Complex const* directions;
+  ComplexFloat const* directions;
   int const* lines_before;
   int steps;
   float spacing;  ///< Of a line's samples, in cells.
   float inverse_spacing;
-  Pixels<Complex> grids;
+  Pixels<ComplexFloat> grids;
 
   KOKKOS_FUNCTION void operator()(int /*image*/, int order, int x) const {
     int const size = grids.columns;
@@ -134,7 +135,7 @@ struct GatherCells {
   }
 
   KODET_FUNCTION void add_line(int line, float x, float y, Pack& sum) const {
-    Complex const direction = directions[line];
+    ComplexFloat const direction = directions[line];
     float const room =
         GriddingWindow::radius * GriddingWindow::radius - square(y * direction.re - x * direction.im);
     if (room <= 0) return;
@@ -153,7 +154,7 @@ struct GatherCells {
 
 /// Cuts the region out of the transformed grids, and divides by the window's transform.
 struct CropGrids {
-  Pixels<Complex const> grids;
+  Pixels<ComplexFloat const> grids;
   int left;  ///< The region's first column and row, counted from the slice's middle.
   int top;
   float inverse_area;
@@ -164,7 +165,7 @@ struct CropGrids {
     int const x = left + column;
     int const y = top + row;
     float const scale = 1 / GriddingWindow::transform((square<float>(x) + square<float>(y)) * inverse_area);
-    Complex const value = grids(pair, y < 0 ? y + size : y, x < 0 ? x + size : x);
+    ComplexFloat const value = grids(pair, y < 0 ? y + size : y, x < 0 ? x + size : x);
     slices(2 * pair, row, column) = scale * value.re;
     if (2 * pair + 1 < slices.images) slices(2 * pair + 1, row, column) = scale * value.im;
   }

@@ -9,7 +9,7 @@ int padded_size(int size, double length) { return quick_fft_length(size + 2 * pa
 // The filter is real and even, so two frames go through one complex transform without mixing.
 struct PadFramePairs {
   Pixels<float const> frames;
-  Pixels<Complex> padded;
+  Pixels<ComplexFloat> padded;
 
   KOKKOS_FUNCTION void operator()(int pair, int row, int column) const {
     int const y = clamp(row - (padded.rows - frames.rows) / 2, 0, frames.rows - 1);
@@ -19,7 +19,7 @@ struct PadFramePairs {
 };
 
 struct Attenuate {
-  Pixels<Complex> spectra;
+  Pixels<ComplexFloat> spectra;
   float length_over_rows;
   float length_over_columns;
   float area;
@@ -28,18 +28,18 @@ struct Attenuate {
     float const y = min(row, spectra.rows - row) * length_over_rows;
     float const x = min(column, spectra.columns - column) * length_over_columns;
     float const gain = 1 / (area * (1 + x * x + y * y));
-    Complex const value = spectra(pair, row, column);
+    ComplexFloat const value = spectra(pair, row, column);
     spectra(pair, row, column) = {gain * value.re, gain * value.im};
   }
 };
 
 struct CropFramePairs {
-  Pixels<Complex const> padded;
+  Pixels<ComplexFloat const> padded;
   Pixels<float> frames;
 
   KOKKOS_FUNCTION void operator()(int frame, int row, int column) const {
-    Complex const value = padded(frame / 2, row + (padded.rows - frames.rows) / 2,
-                                 column + (padded.columns - frames.columns) / 2);
+    ComplexFloat const value = padded(frame / 2, row + (padded.rows - frames.rows) / 2,
+                                      column + (padded.columns - frames.columns) / 2);
     frames(frame, row, column) = frame % 2 == 0 ? value.re : value.im;
   }
 };
@@ -64,7 +64,7 @@ void PaganinFilter<Exec>::apply(Exec const& exec, Stack<float, Exec> const& fram
     auto const some = images_of(frames, first, min(batch, total - first));
     int const pairs = divide_up(some.extent_int(0), 2);
     auto const padded =
-        reserve_stack<Complex>(exec, padded_, "kodet::tomo::padded_frames", pairs, rows, columns);
+        reserve_stack<ComplexFloat>(exec, padded_, "kodet::tomo::padded_frames", pairs, rows, columns);
     for_each_pixel(exec, "kodet::tomo::pad_frames", pairs, rows, columns, PadFramePairs{some, padded});
     fft_.images(exec, padded, Fft<Exec>::forward);
     for_each_pixel(exec, "kodet::tomo::paganin", pairs, rows, columns,
@@ -80,7 +80,7 @@ template <class Exec>
 std::size_t PaganinFilter<Exec>::workspace_bytes(Exec const& exec, double length, int rows, int columns) {
   // The transform may need as much again.
   std::int64_t const area = std::int64_t{padded_size(rows, length)} * padded_size(columns, length);
-  return 2 * max(fft_batch_values(exec), area) * sizeof(Complex);
+  return 2 * max(fft_batch_values(exec), area) * sizeof(ComplexFloat);
 }
 
 #define KODET_INSTANTIATE(Exec) template class PaganinFilter<Exec>;

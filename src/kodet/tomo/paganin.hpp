@@ -18,7 +18,7 @@ class PaganinFilter {
 
  private:
   double length_;
-  Array<Complex, Exec> padded_;
+  Array<ComplexFloat, Exec> padded_;
   Fft<Exec> fft_;
 };
 
