@@ -8,6 +8,7 @@
 #include <kodet/cli/progress.hpp>
 #include <kodet/cli/simulate.hpp>
 #include <kodet/cli/seed.hpp>
+#include <kodet/cli/reconstruct.hpp>
 #include <kodet/core/error.hpp>
 #include <kodet/core/version.hpp>
 
@@ -32,6 +33,7 @@ int main(int argc, char** argv) {
   kodet::cli::add_fit(app);
   kodet::cli::add_map(app);
   kodet::cli::add_seed_command(app);
+  kodet::cli::add_reconstruct(app);
 
   try {
     app.parse(argc, argv);

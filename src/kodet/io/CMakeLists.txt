@@ -8,3 +8,8 @@ kodet_add_module(io USES backends
 add_subdirectory(optics)
 
 add_subdirectory(seeding)
+
+find_package(PNG REQUIRED)
+kodet_add_sources(kodet_io HOST png.cpp LIBRARIES PNG::PNG)
+
+add_subdirectory(tomo)

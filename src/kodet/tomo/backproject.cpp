@@ -1,0 +1,116 @@
+#include <kodet/tomo/backproject_kernels.hpp>
+
+namespace kodet::tomo {
+namespace {
+
+using detail::SortedRow;
+using detail::SortedRows;
+
+template <class Exec>
+using GroupShape = detail::TileShape<is_gpu<Exec>, 8, is_gpu<Exec> ? 4 : 32>;
+template <class Exec>
+using SingleShape = detail::TileShape<is_gpu<Exec>, 1, is_gpu<Exec> ? 32 : 64>;
+
+/// Up to this many slices are quicker one by one than as a group.
+template <class Exec>
+constexpr int most_singles = is_gpu<Exec> ? 3 : 2;
+
+/// The slices of one launch: enough to fill the device, and no more, since the table grows with them.
+template <class Exec>
+int batch_slices(Sampling const& sampling) {
+  return is_gpu<Exec> || sampling.columns <= 1024 ? 32 : 8;
+}
+
+template <class Exec>
+SortedRows<Exec> sort_rows(Exec const& exec, Sampling const& sampling, int stage) {
+  SortedRows<Exec> sorted;
+  std::vector<SortedRow> rows;
+  for (int sector = 0; sector < 4; ++sector) {
+    for (std::size_t i = 0; i < sampling.directions.size(); ++i) {
+      auto [dx, dy, origin] = sampling.directions[i];
+      bool const mirrored = dx < 0;
+      if (mirrored) std::tie(dx, dy, origin) = std::tuple(-dx, -dy, sampling.columns - 1 - origin);
+      if (detail::sector_of(dx, dy) != sector) continue;
+      rows.push_back({{dx, dy, origin}, static_cast<int>(2 * i + (mirrored ? 1 : 0))});
+    }
+    sorted.sector_ends[sector] = divide_up<int>(rows.size(), stage);
+    rows.resize(sorted.sector_ends[sector] * stage, {{}, -1});
+  }
+  // Windows beyond the last row's end read this one's margin.
+  rows.push_back({{}, -1});
+  sorted.rows = upload(exec, "kodet::tomo::sorted_rows", rows);
+  return sorted;
+}
+
+template <class Shape, class Exec>
+void launch(Exec const& exec, SortedRows<Exec> const& sorted, Array<float, Exec>& buffer,
+            Stack<float const, Exec> const& sinograms, Stack<float, Exec> const& slices) {
+  int const groups = divide_up(slices.extent_int(0), Shape::slices);
+  auto const table = reserve_stack<float>(exec, buffer, "kodet::tomo::table", groups, sorted.rows.size(),
+                                          Shape::pitch(sinograms.extent_int(2)) * Shape::stride);
+  for_each_pixel(exec, "kodet::tomo::fill_table", groups, table.extent(1),
+                 table.extent(2) / Shape::stride * detail::FillTable<Shape>::runs,
+                 detail::FillTable<Shape>{sinograms, sorted.rows.data(), table});
+
+  using Schedule = Kokkos::Schedule<std::conditional_t<is_gpu<Exec>, Kokkos::Static, Kokkos::Dynamic>>;
+  using Policy = Kokkos::TeamPolicy<Exec, Schedule, typename Shape::Bounds>;
+  using Kernel = detail::BackprojectTiles<Shape, typename Policy::member_type>;
+  auto const& ends = sorted.sector_ends;
+  Kernel const kernel = {table,
+                         sorted.rows.data(),
+                         {ends[0], ends[1], ends[2], ends[3]},
+                         divide_up(slices.extent_int(2), Shape::side),
+                         divide_up(slices.extent_int(1), Shape::side),
+                         slices};
+  Policy policy(exec, groups * kernel.tiles_x * kernel.tiles_y, Shape::threads);
+  policy.set_scratch_size(Shape::scratch_level, Kokkos::PerTeam(scratch_bytes(Kernel::scratch_size)));
+  policy.set_chunk_size(1);
+  Kokkos::parallel_for("kodet::tomo::backproject", policy, kernel);
+}
+
+}  // namespace
+
+template <class Exec>
+Backprojector<Exec>::Backprojector(Exec const& exec, Sampling const& sampling)
+    : sampling_(sampling),
+      rows_for_groups_(sort_rows(exec, sampling, GroupShape<Exec>::angles)),
+      rows_for_singles_(sort_rows(exec, sampling, SingleShape<Exec>::angles)) {}
+
+template <class Exec>
+void Backprojector<Exec>::apply(Exec const& exec, Stack<float const, Exec> const& sinograms,
+                                Stack<float, Exec> const& slices) {
+  ProfiledRegion const profiled("kodet::tomo::Backprojector");
+  int const total = sinograms.extent_int(0);
+  require_shape(sinograms, "sinograms", total, sampling_.directions.size(), sampling_.columns);
+  require_shape(slices, "slices", total, sampling_.region.height, sampling_.region.width);
+
+  int const rest = total % GroupShape<Exec>::slices;
+  int const singles = rest <= most_singles<Exec> ? rest : 0;
+  int const grouped = total - singles;
+  int const batch = batch_slices<Exec>(sampling_);
+  for (int first = 0; first < grouped; first += batch) {
+    int const count = min(batch, grouped - first);
+    launch<GroupShape<Exec>>(exec, rows_for_groups_, table_, images_of(sinograms, first, count),
+                             images_of(slices, first, count));
+  }
+  if (singles > 0) {
+    launch<SingleShape<Exec>>(exec, rows_for_singles_, table_, images_of(sinograms, grouped, singles),
+                              images_of(slices, grouped, singles));
+  }
+}
+
+template <class Exec>
+std::size_t Backprojector<Exec>::workspace_bytes(Sampling const& sampling, int slices) {
+  using Shape = GroupShape<Exec>;
+  std::size_t const floats_per_bin =
+      slices <= most_singles<Exec>
+          ? slices * SingleShape<Exec>::stride
+          : divide_up(min(slices, batch_slices<Exec>(sampling)), Shape::slices) * Shape::stride;
+  std::size_t const rows = sampling.directions.size() + 4 * SingleShape<Exec>::angles;
+  return rows * Shape::pitch(sampling.columns) * floats_per_bin * sizeof(float);
+}
+
+#define KODET_INSTANTIATE(Exec) template class Backprojector<Exec>;
+KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
+
+}  // namespace kodet::tomo
