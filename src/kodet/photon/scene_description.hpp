@@ -1,10 +1,17 @@
 #pragma once
 
+#include <optional>
+
 #include <kodet/geometry/assembly.hpp>
 #include <kodet/photon/material.hpp>
 #include <kodet/photon/surface.hpp>
 
 namespace kodet {
+
+/// How a part is drawn: sRGB and opacity, each from 0 to 255. Photons take no notice of it.
+struct alignas(4) Color {
+  std::uint8_t red = 0, green = 0, blue = 0, opacity = 255;
+};
 
 /// A mesh, with the names of the materials on its two sides and of its surface (empty for none).
 struct Part {
@@ -12,6 +19,7 @@ struct Part {
   std::string inside;
   std::string outside;
   std::string surface{};
+  std::optional<Color> color{};
 };
 
 struct Solid {

@@ -2,3 +2,4 @@ kodet_add_sources(kodet_io HOST
   event_file.cpp material_reader.cpp mesh_file.cpp obj.cpp photon_file.cpp ply.cpp readout_file.cpp scene_file.cpp solid_reader.cpp
   stl.cpp value_reader.cpp)
 target_link_libraries(kodet_io PUBLIC kodet::daq)
+kodet_add_sources(kodet_io HOST color_reader.cpp)

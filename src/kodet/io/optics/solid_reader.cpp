@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include <kodet/geometry/shapes.hpp>
+#include <kodet/io/optics/color_reader.hpp>
 #include <kodet/io/optics/mesh_file.hpp>
 #include <kodet/io/optics/solid_reader.hpp>
 #include <kodet/io/table.hpp>
@@ -24,7 +25,7 @@ std::vector<Point2> read_points(TomlValue const& list) {
 
 Mesh read_part_mesh(ValueReader& reader, TomlValue const& part) {
   auto const allow = [&](std::vector<std::string_view> keys) {
-    keys.insert(keys.end(), {"inside", "outside", "surface"});
+    keys.insert(keys.end(), {"inside", "outside", "surface", "color"});
     part.allow_keys(keys);
   };
   auto const number = [&](char const* key) { return part.at(key).finite_number(); };
@@ -124,6 +125,7 @@ Solid read_solid(ValueReader& reader, std::string const& name, TomlValue const& 
     solid.parts.push_back({read_part_mesh(reader, part), known_name(part.at("inside"), materials),
                            known_name(part.at("outside"), materials),
                            part.find("surface") ? known_name(part.at("surface"), surfaces) : ""});
+    if (auto const color = part.find("color")) solid.parts.back().color = read_color(*color);
   }
   if (solid.parts.empty()) table.refuse("has no parts");
   return solid;
