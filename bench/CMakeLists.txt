@@ -2,6 +2,7 @@ find_package(benchmark REQUIRED)
 
 kodet_add_program(kodet_bench USES io KERNELS main.cpp LIBRARIES benchmark::benchmark)
 kodet_add_sources(kodet_bench KERNELS photons.cpp rays.cpp)
+kodet_add_sources(kodet_bench KERNELS viewer.cpp)
 
 find_package(embree 3 QUIET)
 if(embree_FOUND)

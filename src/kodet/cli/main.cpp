@@ -2,9 +2,12 @@
 
 #include <CLI/CLI.hpp>
 
+#include <kodet/cli/check.hpp>
 #include <kodet/cli/info.hpp>
 #include <kodet/cli/progress.hpp>
+#include <kodet/cli/render.hpp>
 #include <kodet/cli/simulate.hpp>
+#include <kodet/cli/view.hpp>
 #include <kodet/core/error.hpp>
 #include <kodet/core/version.hpp>
 
@@ -26,6 +29,9 @@ int main(int argc, char** argv) {
   app.require_subcommand(0, 1);
   kodet::cli::add_info(app);
   kodet::cli::add_simulate(app);
+  kodet::cli::add_render(app);
+  kodet::cli::add_view(app);
+  kodet::cli::add_check(app);
 
   try {
     app.parse(argc, argv);

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <kodet/geometry/ray.hpp>
+#include <kodet/photon/scene_description.hpp>
+
+namespace kodet::viewer {
+
+struct alignas(16) Layer {
+  float distance;
+  std::uint32_t part;  ///< Counted over the parts of all solids.
+  std::uint32_t instance;
+  std::uint32_t slot;
+};
+
+/// Above the rounding of a distance to float, as a share of it.
+inline constexpr float same_distance = 0x1p-21F;
+
+/// Keeps a ray's nearest visible faces in order, and looks no further than an opaque one.
+struct NearestLayers {
+  Layer* layers;  ///< Held apart, so that the other members can stay in registers.
+  bvh::Triangle const* triangles;
+  Color const* part_colors;
+  int capacity;
+  float limit;
+  int count = 0;
+
+  KODET_FUNCTION void add(bvh::Crossing const& crossing) {
+    auto const distance = static_cast<float>(crossing.distance);
+    if (distance > limit) return;
+    Layer const layer{distance, triangles[crossing.slot].part, crossing.instance, crossing.slot};
+    std::uint8_t const opacity = part_colors[layer.part].opacity;
+    if (opacity == 0) return;
+
+    float const tolerance = crossing.contact + same_distance * distance;
+    int place = count;
+    KODET_NO_UNROLL
+    for (; place > 0; --place) {
+      Layer const other = layers[place - 1];
+      if (!precedes(layer, other, tolerance)) break;
+      if (place < capacity) layers[place] = other;
+    }
+    if (place == capacity) return;
+    layers[place] = layer;
+    count = kodet::min(count + 1, capacity);
+    if (opacity == 255) limit = kodet::min(limit, distance + tolerance);
+    if (count == capacity) limit = kodet::min(limit, layers[count - 1].distance);
+  }
+
+  /// Faces that touch take a fixed order, or rounding would speckle them.
+  KODET_FUNCTION static bool precedes(Layer const& a, Layer const& b, float tolerance) {
+    if (std::fabs(a.distance - b.distance) > tolerance) return a.distance < b.distance;
+    return a.part != b.part ? a.part > b.part : a.instance > b.instance;
+  }
+};
+
+}  // namespace kodet::viewer
