@@ -163,6 +163,23 @@ TEST_P(Render, TracksGrowWithTimeAndHideBehindSolids) {
   EXPECT_EQ(hue(picture, 40, 28), '-');
 }
 
+TEST_P(Render, RowsAreThoseOfTheWholeFrame) {
+  Viewer viewer(GetParam(), Bench().add(colored(make_sphere(200), red), {{13, 77, -300}}));
+  auto const draw = [&](FrameOptions const& options) {
+    Picture picture = viewer.render(options, true);
+    draw_tracks(picture, options.camera, std::vector<Track>{{{{-900, -700, 0}, 0}, {{800, 900, 0}, 1}}});
+    return picture;
+  };
+  Picture const whole = draw(from_above());
+  for (int const first : {0, 12, 44}) {
+    Picture const band = draw(from_above().rows(first, 17));
+    for (int i = 0; i < 101 * 17; ++i)
+      ASSERT_NEAR(at(band, i % 101, i / 101)[0], at(whole, i % 101, first + i / 101)[0], 1)
+          << first << ' ' << i;
+  }
+  EXPECT_REFUSED(from_above().rows(50, 12), "not all in a picture");
+}
+
 TEST_P(Render, RefusesWhatItCannotDraw) {
   Viewer viewer(GetParam(), Bench().add_box(10, "sensor").add_box(5, "sensor"));
   EXPECT_REFUSED(viewer.render({.camera = {{1, 0, 0}, {1, 0, 0}}}), "stands on its target");

@@ -13,17 +13,16 @@ void Camera::validate() const {
   }
   if (!(length(target - position) > 1e-12)) throw InputError("the camera stands on its target");
   if (!(length(up) > 1e-12)) throw InputError("the camera's up direction is 0");
-  if (!(field_of_view >= 1e-5 && field_of_view <= 3))
-    throw InputError("the field of view is ", field_of_view, " rad; it must be from 1e-5 to 3");
+  if (!(field_of_view >= 1e-9 && field_of_view <= 3))
+    throw InputError("the field of view is ", field_of_view, " rad; it must be from 1e-9 to 3");
+  if (!(std::fabs(shift) <= 1e6))
+    throw InputError("the camera's shift is ", shift, "; it must be within 1e6");
 }
 
-Camera outside_camera(Boxd const& bounds, double aspect, double field_of_view) {
-  double const narrowest = std::atan(kodet::min(aspect, 1.0) * std::tan(field_of_view / 2));
-  double const distance = length(bounds.size()) / 2 / std::sin(narrowest);
-  return {bounds.centre() + distance * normalized(Vec3d{1, -0.7, 0.5}),
-          bounds.centre(),
-          {0, 0, 1},
-          field_of_view};
+Camera outside_camera(Vec3d centre, double radius, double aspect) {
+  double const narrowest = std::atan(kodet::min(aspect, 1.0) * std::tan(Camera{}.field_of_view / 2));
+  double const distance = 1.06 * radius / std::sin(narrowest);
+  return {centre + distance * normalized(Vec3d{1, -0.7, 0.5}), centre};
 }
 
 Camera inside_camera(Boxd const& bounds, Hollow const& hollow, Vec3d subject) {
@@ -37,7 +36,7 @@ Camera inside_camera(Boxd const& bounds, Hollow const& hollow, Vec3d subject) {
 Projection::Projection(Camera const& camera, int width, int height)
     : origin(camera.position),
       centre_x(static_cast<float>(width) / 2),
-      centre_y(static_cast<float>(height) / 2),
+      centre_y(static_cast<float>(height * (0.5 - camera.shift))),
       focal_length(static_cast<float>(height / (2 * std::tan(camera.field_of_view / 2)))) {
   Vec3d const sight = normalized(camera.target - camera.position);
   Vec3d across = cross(sight, normalized(camera.up));

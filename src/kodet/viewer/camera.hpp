@@ -10,12 +10,13 @@ struct Camera {
   Vec3d target{1, 0, 0};
   Vec3d up{0, 0, 1};           ///< If it lies along the line of sight, another axis stands in.
   double field_of_view = 0.7;  ///< From the picture's top to its bottom, in rad.
+  double shift = 0;  ///< Moves the picture's frame down by this many of its heights, and turns nothing.
 
   void validate() const;
 };
 
-/// Sees all of `bounds` from above one corner, in a picture `aspect` times as wide as it is high.
-Camera outside_camera(Boxd const& bounds, double aspect, double field_of_view = Camera{}.field_of_view);
+/// Sees all of a ball from obliquely above, in a picture `aspect` times as wide as it is high.
+Camera outside_camera(Vec3d centre, double radius, double aspect);
 
 /// Stands in a detector's hollow, with a wide view of the wall that `subject` is nearest to.
 Camera inside_camera(Boxd const& bounds, Hollow const& hollow, Vec3d subject);

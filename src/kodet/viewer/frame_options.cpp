@@ -17,4 +17,15 @@ void FrameOptions::validate() const {
     throw InputError("the cut needs a normal other than 0, and a finite offset");
 }
 
+FrameOptions FrameOptions::rows(int first, int count) const {
+  validate();
+  if (first < 0 || count < 1 || count > height - first)
+    throw InputError(count, " rows from row ", first, " are not all in a picture of ", height);
+  FrameOptions band = *this;
+  band.height = count;
+  band.camera.field_of_view = 2 * std::atan(std::tan(camera.field_of_view / 2) * count / height);
+  band.camera.shift = (camera.shift * height + first + (count - height) / 2.0) / count;
+  return band;
+}
+
 }  // namespace kodet

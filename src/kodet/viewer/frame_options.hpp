@@ -26,6 +26,9 @@ struct FrameOptions {
 
   std::size_t pixels() const { return static_cast<std::size_t>(width) * height; }
   void validate() const;
+
+  /// The options that draw only `count` of this frame's rows.
+  FrameOptions rows(int first, int count) const;
 };
 
 /// A face on a pixel's ray.

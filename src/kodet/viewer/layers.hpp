@@ -36,20 +36,22 @@ struct NearestLayers {
     KODET_NO_UNROLL
     for (; place > 0; --place) {
       Layer const other = layers[place - 1];
-      if (!precedes(layer, other, tolerance)) break;
-      if (place < capacity) layers[place] = other;
+      if (std::fabs(distance - other.distance) > tolerance) {
+        if (distance > other.distance) break;
+        continue;
+      }
+      // A ray through an edge crosses both of its triangles.
+      if (layer.part == other.part && layer.instance == other.instance) return;
+      // Faces that touch take a fixed order, or rounding would speckle them.
+      if (layer.part != other.part ? layer.part < other.part : layer.instance < other.instance) break;
     }
     if (place == capacity) return;
-    layers[place] = layer;
     count = kodet::min(count + 1, capacity);
+    KODET_NO_UNROLL
+    for (int i = count - 1; i > place; --i) layers[i] = layers[i - 1];
+    layers[place] = layer;
     if (opacity == 255) limit = kodet::min(limit, distance + tolerance);
     if (count == capacity) limit = kodet::min(limit, layers[count - 1].distance);
-  }
-
-  /// Faces that touch take a fixed order, or rounding would speckle them.
-  KODET_FUNCTION static bool precedes(Layer const& a, Layer const& b, float tolerance) {
-    if (std::fabs(a.distance - b.distance) > tolerance) return a.distance < b.distance;
-    return a.part != b.part ? a.part > b.part : a.instance > b.instance;
   }
 };
 

@@ -42,16 +42,9 @@ struct PixelTracer {
     bvh::traverse(tree, line.origin, line.direction, nearest);
 
     float clear = 1;
-    Layer previous{0, bvh::none, bvh::none, bvh::none};
     KODET_NO_UNROLL
     for (int i = 0; i < nearest.count && clear > 0; ++i) {
       Layer const layer = found[i];
-      // A ray through an edge crosses both of its triangles.
-      if (layer.part == previous.part && layer.instance == previous.instance &&
-          layer.distance - previous.distance <= same_distance * layer.distance) {
-        continue;
-      }
-      previous = layer;
       std::uint32_t const copy = tree.placement(layer.slot, layer.instance);
       std::uint8_t const opacity =
           tints[copy].state == Tint::State::hit ? 255 : part_colors[layer.part].opacity;

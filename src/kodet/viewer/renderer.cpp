@@ -174,7 +174,7 @@ void Renderer<Exec>::render(Exec const& exec, FrameOptions const& options, Array
                                   pixels.data(),
                                   depths.size() == 0 ? nullptr : depths.data()};
   std::int64_t const items = across * divide_up(height, patch_height) * patch_width * patch_height;
-  for_each_uneven<6>("kodet::renderer::render", exec, items, kernel);
+  for_each_uneven<8>("kodet::renderer::render", exec, items, kernel);
 }
 
 template <class Exec>

@@ -10,12 +10,24 @@ SceneIndex::SceneIndex(SceneDescription const& scene) : scene_(&scene), channels
     for (Part const& part : scene.solids[solid].parts) {
       for (Vec3f const vertex : part.mesh.vertices) boxes[solid].grow(Vec3d(vertex));
     }
+    double& radius = solid_radii_.emplace_back(0);
+    for (Part const& part : scene.solids[solid].parts) {
+      for (Vec3f const vertex : part.mesh.vertices)
+        radius = kodet::max(radius, length(Vec3d(vertex) - boxes[solid].centre()));
+    }
   }
   std::vector<std::uint32_t> placed(scene.solids.size());
   for (auto const& [solid, transform] : scene.assembly().placements) {
-    if (channels_[copies_.size()] != no_channel) centres_.push_back(transform(boxes[solid].centre()));
-    copies_.push_back({solid, placed[solid]++});
+    if (channels_[copies_.size()] != no_channel) copy_of_channel_.push_back(copies_.size());
+    copies_.push_back({solid, placed[solid]++, transform(boxes[solid].centre())});
   }
+}
+
+double SceneIndex::radius_around(Vec3d point) const {
+  double radius = 0;
+  for (Copy const& copy : copies_)
+    radius = kodet::max(radius, length(copy.centre - point) + solid_radii_[copy.solid]);
+  return radius;
 }
 
 }  // namespace kodet

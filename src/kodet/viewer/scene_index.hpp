@@ -16,17 +16,21 @@ class SceneIndex {
   /// Or no_channel.
   std::int32_t channel(std::uint32_t copy) const { return channels_[copy]; }
   /// The middle of the box around a channel's solid.
-  Vec3d channel_centre(std::int32_t channel) const { return centres_.at(channel); }
+  Vec3d channel_centre(std::int32_t channel) const { return copies_[copy_of_channel_.at(channel)].centre; }
+  /// No vertex of the scene is further than this from `point`.
+  double radius_around(Vec3d point) const;
 
  private:
   struct Copy {
     std::uint32_t solid, number_in_solid;
+    Vec3d centre;
   };
 
   SceneDescription const* scene_;
   std::vector<Copy> copies_;
   std::vector<std::int32_t> channels_;
-  std::vector<Vec3d> centres_;
+  std::vector<std::uint32_t> copy_of_channel_;
+  std::vector<double> solid_radii_;
 };
 
 }  // namespace kodet

@@ -10,7 +10,7 @@ class LinePainter {
       : picture_(picture),
         view_(camera, picture.width, picture.height),
         color_(color),
-        half_width_(kodet::max(picture.height / 1600.0, 0.5)) {}
+        half_width_(kodet::max(picture.width / 2800.0, 0.5)) {}
 
   void draw(Vec3d from, Vec3d to) {
     Vec3d a = in_camera_axes(from);
@@ -51,8 +51,9 @@ class LinePainter {
   /// Shortens a line to the part that the camera sees, and says whether there is any.
   bool clip(Vec3d& a, Vec3d& b) const {
     double const f = view_.focal_length;
-    for (Vec3d const inward : {Vec3d{f, 0, view_.centre_x}, Vec3d{-f, 0, view_.centre_x},
-                               Vec3d{0, f, view_.centre_y}, Vec3d{0, -f, view_.centre_y}}) {
+    for (Vec3d const inward :
+         {Vec3d{f, 0, view_.centre_x}, Vec3d{-f, 0, view_.centre_x}, Vec3d{0, f, view_.centre_y},
+          Vec3d{0, -f, static_cast<double>(picture_.height) - view_.centre_y}}) {
       double const height_a = dot(inward, a);
       double const height_b = dot(inward, b);
       if (height_a < 0 && height_b < 0) return false;

@@ -29,6 +29,14 @@ ViewSettings settings_from(Query const& query, ViewSettings const& start) {
   return settings;
 }
 
+std::pair<float, float> pixel_pair(Query const& query, std::string const& name) {
+  auto const pair =
+      at_place(name, [&] { return parse_numbers(query.contains(name) ? query.at(name) : "", 2, 2); });
+  if (std::max(std::fabs(pair[0]), std::fabs(pair[1])) > max_picture_side)
+    throw InputError(name, ": is outside the picture");
+  return {static_cast<float>(pair[0]), static_cast<float>(pair[1])};
+}
+
 std::string with_token(std::string page, std::string const& token) {
   constexpr std::string_view mark = "%TOKEN%";
   for (auto at = page.find(mark); at != std::string::npos; at = page.find(mark, at))
@@ -56,13 +64,15 @@ void add_routes(PrivateServer& server, EventDisplay& display, ViewSettings const
              [&](Query const& query) { return camera_reply(display, settings_from(query, start)); });
   server.get("/event", json,
              [&](Query const& query) { return event_reply(display, settings_from(query, start)); });
-  server.get("/frame", "image/png",
-             [&](Query const& query) { return encode_png(display.picture(settings_from(query, start))); });
+  server.get("/frame", "image/png", [&](Query const& query) {
+    ViewSettings const settings = settings_from(query, start);
+    if (!query.contains("rows")) return encode_png(display.picture(settings));
+    auto const [first, count] = pixel_pair(query, "rows");
+    return encode_png(display.rows(settings, static_cast<int>(first), static_cast<int>(count)));
+  });
   server.get("/pick", json, [&](Query const& query) {
-    auto const at =
-        at_place("at", [&] { return parse_numbers(query.contains("at") ? query.at("at") : "", 2, 2); });
-    return pick_reply(display, settings_from(query, start), static_cast<float>(at[0]),
-                      static_cast<float>(at[1]));
+    auto const [x, y] = pixel_pair(query, "at");
+    return pick_reply(display, settings_from(query, start), x, y);
   });
 }
 

@@ -7,7 +7,8 @@ namespace kodet {
 EventDisplay::EventDisplay(Backend backend, Path const& scene, std::optional<Path> const& events)
     : file_(read_scene_file(scene)),
       viewer_(at_place(scene.string(), [&] { return Viewer(backend, file_.scene); })),
-      index_(file_.scene) {
+      index_(file_.scene),
+      radius_(std::min(index_.radius_around(bounds().centre()), length(bounds().size()) / 2)) {
   if (!events) return;
   file_.files.push_back(*events);
   readouts_ = std::make_unique<ReadoutFile>(*events, file_.scene.channels());
@@ -51,7 +52,8 @@ ColorScale EventDisplay::scale(ViewSettings const& settings) {
 }
 
 Camera EventDisplay::camera(ViewSettings const& settings) {
-  Camera chosen = outside_camera(bounds(), static_cast<double>(settings.frame.width) / settings.frame.height);
+  Camera chosen = outside_camera(bounds().centre(), radius_,
+                                 static_cast<double>(settings.frame.width) / settings.frame.height);
   if (settings.inside) {
     Vec3d sum{};
     for (Readout const& hit : hits(settings))
@@ -72,8 +74,8 @@ FrameOptions EventDisplay::prepare(ViewSettings const& settings) {
   return frame;
 }
 
-Picture EventDisplay::picture(ViewSettings const& settings) {
-  FrameOptions const frame = prepare(settings);
+Picture EventDisplay::rows(ViewSettings const& settings, int first, int count) {
+  FrameOptions const frame = prepare(settings).rows(first, count);
   std::vector<Track> const& shown = tracks(settings);
   Picture picture = viewer_.render(frame, !shown.empty());
   if (!shown.empty()) draw_tracks(picture, frame.camera, shown, settings.until);

@@ -36,7 +36,8 @@ class EventDisplay {
   Camera camera(ViewSettings const& settings);
 
   /// Without a colour bar.
-  Picture picture(ViewSettings const& settings);
+  Picture picture(ViewSettings const& settings) { return rows(settings, 0, settings.frame.height); }
+  Picture rows(ViewSettings const& settings, int first, int count);
   std::vector<SeenFace> pick(ViewSettings const& settings, float x, float y);
 
  private:
@@ -48,6 +49,7 @@ class EventDisplay {
   std::unique_ptr<TrackFile> tracks_;
   Viewer viewer_;
   SceneIndex index_;
+  double radius_;  ///< Of a ball about the middle of the bounds that holds the scene.
 
   std::optional<std::uint32_t> loaded_event_;
   std::vector<Readout> loaded_hits_;

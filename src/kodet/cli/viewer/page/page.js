@@ -24,7 +24,9 @@ function report(error) {
 }
 addEventListener("unhandledrejection", (event) => report(event.reason));
 
+const asked = performance.now();
 const scene = await ask("scene");
+const latency = performance.now() - asked;
 const extent = minus(scene.high, scene.low);
 const middle = add(scene.low, scaled(0.5, extent));
 const picture = element("picture");
@@ -54,7 +56,7 @@ function settings() {
 
 const pictureSize = () => `${picture.clientWidth}x${picture.clientHeight}`;
 const fetchFrame = async (quality) => (await request("frame", { ...settings(), ...quality })).blob();
-const frames = new FrameLoop(picture, fetchFrame, report, scene.samples);
+const frames = new FrameLoop(picture, fetchFrame, report, scene.samples, latency);
 
 function redraw() {
   const options = Object.entries(settings()).map(([name, value]) => `--${name}=${value}`);
