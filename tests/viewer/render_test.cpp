@@ -155,8 +155,8 @@ TEST_P(Render, TracksGrowWithTimeAndHideBehindSolids) {
   Viewer viewer(GetParam(), Bench().add(colored(sheet(50), {0, 0, 0}), {{0, 0, 100}}));
   Picture const bare = viewer.render(from_above(), true);
   Picture picture = bare;
-  std::vector<Track> const tracks{{{{-4000, 0, 0}, 0}, {{4000, 0, 0}, 80}},
-                                  {{{0, 0, 1000}, 0}, {{0, 0, 500}, 1}}};
+  std::vector<PhotonTrack> const tracks{{{{-4000, 0, 0}, 0}, {{4000, 0, 0}, 80}},
+                                        {{{0, 0, 1000}, 0}, {{0, 0, 500}, 1}}};
   draw_tracks(picture, from_above().camera, tracks, 42);
   for (int const x : {0, 40, 69}) EXPECT_GT(at(picture, x)[2], 200) << x;
   for (int const x : {50, 71}) EXPECT_EQ(at(picture, x), at(bare, x)) << x;
@@ -167,7 +167,8 @@ TEST_P(Render, RowsAreThoseOfTheWholeFrame) {
   Viewer viewer(GetParam(), Bench().add(colored(make_sphere(200), red), {{13, 77, -300}}));
   auto const draw = [&](FrameOptions const& options) {
     Picture picture = viewer.render(options, true);
-    draw_tracks(picture, options.camera, std::vector<Track>{{{{-900, -700, 0}, 0}, {{800, 900, 0}, 1}}});
+    draw_tracks(picture, options.camera,
+                std::vector<PhotonTrack>{{{{-900, -700, 0}, 0}, {{800, 900, 0}, 1}}});
     return picture;
   };
   Picture const whole = draw(from_above());

@@ -18,7 +18,8 @@ struct Arguments {
 CheckReport run_check(Arguments const& arguments, SceneFile const& file, Backend backend) {
   ProgressBar bar("checking");
   CheckOptions options{arguments.rays, {}, [&](double done) { bar.update(done); }};
-  if (file.source) options.light = file.source->position;
+  if (file.source)
+    options.light = std::visit([](auto const& source) { return source.position; }, *file.source);
   return at_place(arguments.scene, [&] { return check_scene(backend, file.scene, options); });
 }
 

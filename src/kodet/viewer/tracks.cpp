@@ -77,14 +77,14 @@ class LinePainter {
 
 }  // namespace
 
-void draw_tracks(Picture& picture, Camera const& camera, std::span<Track const> tracks, float until) {
+void draw_tracks(Picture& picture, Camera const& camera, std::span<PhotonTrack const> tracks, float until) {
   camera.validate();
   if (picture.depths.size() != picture.pixels.size())
     throw InputError("tracks need a picture with its depths");
   // Many tracks are drawn more faintly, so that their density shows.
   double const opacity = clamp(900 / std::sqrt(static_cast<double>(tracks.size()) + 1), 20.0, 220.0);
   LinePainter painter(picture, camera, {190, 230, 255, static_cast<std::uint8_t>(opacity)});
-  for (Track const& track : tracks) {
+  for (PhotonTrack const& track : tracks) {
     for (std::size_t i = 1; i < track.size() && track[i - 1].time < until; ++i) {
       auto const& [from, start] = track[i - 1];
       auto const& [to, end] = track[i];

@@ -13,10 +13,10 @@ struct TrackPoint {
 };
 
 /// A photon's start, and the end of each of its steps.
-using Track = std::vector<TrackPoint>;
+using PhotonTrack = std::vector<TrackPoint>;
 
 /// Draws each track as far as it has come at the time `until`, except where the picture's solids hide it.
-void draw_tracks(Picture& picture, Camera const& camera, std::span<Track const> tracks,
+void draw_tracks(Picture& picture, Camera const& camera, std::span<PhotonTrack const> tracks,
                  float until = infinity);
 
 }  // namespace kodet

@@ -94,7 +94,7 @@ std::string event_reply(EventDisplay& display, ViewSettings const& settings) {
   ColorScale const scale = display.scale(settings);
   Json histogram = time_histogram(hits);
   auto start = histogram["low"].get<float>();
-  for (Track const& track : display.tracks(settings)) start = std::min(start, track.front().time);
+  for (PhotonTrack const& track : display.tracks(settings)) start = std::min(start, track.front().time);
   double charge = 0;
   for (Readout const& hit : hits) charge += hit.charge;
   return serialized({{"channels", hits.size()},

@@ -32,7 +32,7 @@ std::vector<Readout> const& EventDisplay::hits(ViewSettings const& settings) {
   return loaded_hits_;
 }
 
-std::vector<Track> const& EventDisplay::tracks(ViewSettings const& settings) {
+std::vector<PhotonTrack> const& EventDisplay::tracks(ViewSettings const& settings) {
   if (settings.tracks > 0 && !tracks_)
     throw InputError("there are no tracks to draw; save some with kodet simulate --tracks");
   if (std::pair const request(settings.event, settings.tracks); tracks_ && request != loaded_request_) {
@@ -76,7 +76,7 @@ FrameOptions EventDisplay::prepare(ViewSettings const& settings) {
 
 Picture EventDisplay::rows(ViewSettings const& settings, int first, int count) {
   FrameOptions const frame = prepare(settings).rows(first, count);
-  std::vector<Track> const& shown = tracks(settings);
+  std::vector<PhotonTrack> const& shown = tracks(settings);
   Picture picture = viewer_.render(frame, !shown.empty());
   if (!shown.empty()) draw_tracks(picture, frame.camera, shown, settings.until);
   return picture;

@@ -30,7 +30,7 @@ class EventDisplay {
 
   /// The chosen event's hit channels, rising; none without an event file.
   std::vector<Readout> const& hits(ViewSettings const& settings);
-  std::vector<Track> const& tracks(ViewSettings const& settings);
+  std::vector<PhotonTrack> const& tracks(ViewSettings const& settings);
   ColorScale scale(ViewSettings const& settings);
   Legend legend(ViewSettings const& settings) { return make_legend(hits(settings), scale(settings)); }
   Camera camera(ViewSettings const& settings);
@@ -54,7 +54,7 @@ class EventDisplay {
   std::optional<std::uint32_t> loaded_event_;
   std::vector<Readout> loaded_hits_;
   std::pair<std::uint32_t, std::size_t> loaded_request_{};
-  std::vector<Track> loaded_tracks_;
+  std::vector<PhotonTrack> loaded_tracks_;
 };
 
 }  // namespace kodet

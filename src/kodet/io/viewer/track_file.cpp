@@ -28,7 +28,7 @@ TrackFile::TrackFile(Path const& path) : points_(path, "tracks", field("event"))
   std::ranges::stable_sort(tracks_, {}, &Extent::event);
 }
 
-std::vector<Track> TrackFile::read(std::uint32_t event, std::size_t most) const {
+std::vector<PhotonTrack> TrackFile::read(std::uint32_t event, std::size_t most) const {
   std::span<Extent const> chosen = std::ranges::equal_range(tracks_, event, {}, &Extent::event);
   chosen = chosen.first(std::min(most, chosen.size()));
   if (chosen.empty()) return {};
@@ -37,9 +37,9 @@ std::vector<Track> TrackFile::read(std::uint32_t event, std::size_t most) const 
   auto const positions = points_.read({"position", {"x", "y", "z"}}, first, count);
   auto const times = points_.read(field("time"), first, count);
 
-  std::vector<Track> tracks;
+  std::vector<PhotonTrack> tracks;
   for (Extent const& extent : chosen) {
-    Track& track = tracks.emplace_back();
+    PhotonTrack& track = tracks.emplace_back();
     for (std::size_t i = extent.first - first; track.size() < extent.points; ++i)
       track.push_back(
           {{positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]}, static_cast<float>(times[i])});

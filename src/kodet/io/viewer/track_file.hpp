@@ -13,7 +13,7 @@ class TrackFile {
   explicit TrackFile(Path const& path);
 
   /// An event's first tracks, `most` at most.
-  std::vector<Track> read(std::uint32_t event, std::size_t most) const;
+  std::vector<PhotonTrack> read(std::uint32_t event, std::size_t most) const;
 
  private:
   struct Extent {
