@@ -46,6 +46,12 @@ TEST_P(Check, FacesThatTouchAreSound) {
   }
 }
 
+TEST_P(Check, ASolidWithoutAreaIsPassedOver) {
+  Mesh const line{{{0, 0, 0}, {50, 0, 0}, {100, 0, 0}}, {{0, 1, 2}}};
+  EXPECT_THAT(faults_of(GetParam(), Glassware().add(cube("glass")).add({line, "oil", "world"})),
+              testing::IsEmpty());
+}
+
 TEST_P(Check, FindsAThinOverlapAndItsPlace) {
   auto const places =
       only(FaultKind::overlap,

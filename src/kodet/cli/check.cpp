@@ -26,7 +26,7 @@ CheckReport run_check(Arguments const& arguments, SceneFile const& file, Backend
 void check(Arguments const& arguments, Backend backend) {
   SceneFile const file = read_scene_file(arguments.scene);
   CheckReport const report = run_check(arguments, file, backend);
-  for (Fault const& fault : report.faults) std::cout << describe(fault, file.scene, arguments.places);
+  std::cout << describe(report.faults, file.scene, arguments.places);
   if (report.open_share > 0) {
     std::cout << text(100 * report.open_share, "% of the straight paths from ", describe(report.light),
                       " meet no surface",

@@ -61,7 +61,7 @@ template <class Make, class Take, class Report>
 void run_test(Inspector::Test const& test, std::uint64_t count, Make const& make, Take const& take,
               Report const& report) {
   constexpr std::uint64_t batch = 1 << 17;
-  std::vector<Probe> probes;
+  std::vector<FaceProbe> probes;
   for (std::uint64_t first = 0; first < count; first += batch) {
     probes.resize(std::min(batch, count - first));
 #pragma omp parallel for
@@ -73,8 +73,8 @@ void run_test(Inspector::Test const& test, std::uint64_t count, Make const& make
 }
 
 /// The wall nearest to a path that leads out, found along a spiral around it.
-std::optional<Witness> rim_of(Inspector const& inspector, Probe const& way_out) {
-  std::vector<Probe> spiral;
+std::optional<Witness> rim_of(Inspector const& inspector, FaceProbe const& way_out) {
+  std::vector<FaceProbe> spiral;
   for (int i = 0; i < 256; ++i) {
     auto const turn = static_cast<float>(i);
     Vec3f const aside = 1e-5F * std::exp2(turn / 12) * random_across(way_out.direction, 0.381966F * turn);
@@ -92,12 +92,12 @@ void find_light_leaks(Inspector const& inspector, CheckReport& result, FaultList
   constexpr std::size_t followed = 64;
   std::uint64_t const count = divide_up<std::uint64_t>(result.rays, 2);
   std::uint64_t escaped = 0;
-  std::vector<Probe> ways_out;
+  std::vector<FaceProbe> ways_out;
   auto const make = [&](std::uint64_t number) {
     Uniforms const u = RandomStream{2, 0, number}.draw(0, 0);
-    return Probe{result.light, random_isotropic(u.a, u.b), {}};
+    return FaceProbe{result.light, random_isotropic(u.a, u.b), {}};
   };
-  auto const take = [&](Probe const& probe, Finding const& finding) {
+  auto const take = [&](FaceProbe const& probe, Finding const& finding) {
     if (finding.kind == FaultKind::light_leak && escaped++ < followed) ways_out.push_back(probe);
   };
   run_test(inspector.find_walls, count, make, take, report);
@@ -125,7 +125,7 @@ CheckReport check_scene(Backend backend, SceneDescription const& scene, CheckOpt
   };
 
   FaultList faults(scene);
-  auto const take = [&](Probe const&, Finding const& finding) {
+  auto const take = [&](FaceProbe const&, Finding const& finding) {
     if (finding.kind != FaultKind::none) faults.add(finding);
   };
   run_test(inspector.compare_media, result.rays, viewer::ProbeSampler(scene), take,

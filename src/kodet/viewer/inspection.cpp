@@ -23,7 +23,7 @@ struct WallTest {
     }
   };
 
-  KODET_FUNCTION Finding operator()(Probe const& probe, RandomStream const&) const {
+  KODET_FUNCTION Finding operator()(FaceProbe const& probe, RandomStream const&) const {
     OutermostSurface search{scene};
     bvh::traverse(scene.tree, probe.point, probe.direction, search);
     bvh::Crossing const wall = search.last;
@@ -37,7 +37,7 @@ struct WallTest {
 template <class Test>
 struct TestProbes {
   Test test;
-  Probe const* probes;
+  FaceProbe const* probes;
   Finding* findings;
 
   KOKKOS_FUNCTION void operator()(std::int64_t i) const {
@@ -47,7 +47,7 @@ struct TestProbes {
 
 template <template <class> class Test, class Exec>
 void test_probes(char const* label, Exec const& exec, Scene<Exec> const& scene,
-                 Array<Probe const, Exec> const& probes, Array<Finding, Exec> const& findings) {
+                 Array<FaceProbe const, Exec> const& probes, Array<Finding, Exec> const& findings) {
   if (findings.size() != probes.size())
     throw InputError("there are ", probes.size(), " probes but room for ", findings.size(), " findings");
   using Kernel = TestProbes<Test<typename Geometry<Exec>::Node>>;
@@ -58,7 +58,7 @@ template <class Exec>
 viewer::Inspector inspector_on(Exec const& exec, SceneDescription const& description) {
   Scene<Exec> const scene(exec, description);
   auto const on_host = [&](decltype(&compare_media<Exec>) test) -> viewer::Inspector::Test {
-    return [exec, scene, test](std::vector<Probe> const& probes) {
+    return [exec, scene, test](std::vector<FaceProbe> const& probes) {
       auto const sent = upload(exec, "kodet::check::probes", probes);
       auto const findings = allocate<Finding>(exec, "kodet::check::findings", probes.size());
       test(exec, scene, sent, findings);
@@ -71,13 +71,13 @@ viewer::Inspector inspector_on(Exec const& exec, SceneDescription const& descrip
 }  // namespace
 
 template <class Exec>
-void compare_media(Exec const& exec, Scene<Exec> const& scene, Array<Probe const, Exec> const& probes,
+void compare_media(Exec const& exec, Scene<Exec> const& scene, Array<FaceProbe const, Exec> const& probes,
                    Array<Finding, Exec> const& findings) {
   test_probes<viewer::MediaTest>("kodet::check::compare_media", exec, scene, probes, findings);
 }
 
 template <class Exec>
-void find_walls(Exec const& exec, Scene<Exec> const& scene, Array<Probe const, Exec> const& probes,
+void find_walls(Exec const& exec, Scene<Exec> const& scene, Array<FaceProbe const, Exec> const& probes,
                 Array<Finding, Exec> const& findings) {
   test_probes<WallTest>("kodet::check::find_walls", exec, scene, probes, findings);
 }
@@ -86,10 +86,10 @@ viewer::Inspector viewer::make_inspector(Backend backend, SceneDescription const
   return with_backend(backend, [&](auto const& exec) { return inspector_on(exec, scene); });
 }
 
-#define KODET_INSTANTIATE(Exec)                                                                 \
-  template void compare_media(Exec const&, Scene<Exec> const&, Array<Probe const, Exec> const&, \
-                              Array<Finding, Exec> const&);                                     \
-  template void find_walls(Exec const&, Scene<Exec> const&, Array<Probe const, Exec> const&,    \
+#define KODET_INSTANTIATE(Exec)                                                                     \
+  template void compare_media(Exec const&, Scene<Exec> const&, Array<FaceProbe const, Exec> const&, \
+                              Array<Finding, Exec> const&);                                         \
+  template void find_walls(Exec const&, Scene<Exec> const&, Array<FaceProbe const, Exec> const&,    \
                            Array<Finding, Exec> const&);
 KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
 

@@ -11,7 +11,7 @@ namespace kodet::viewer {
 
 /// The calls of inspection.hpp, for one scene and host data.
 struct Inspector {
-  using Test = std::function<std::vector<Finding>(std::vector<Probe> const&)>;
+  using Test = std::function<std::vector<Finding>(std::vector<FaceProbe> const&)>;
 
   Boxd bounds;
   Test compare_media, find_walls;

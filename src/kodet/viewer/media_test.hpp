@@ -10,7 +10,7 @@ template <class Node>
 struct MediaTest {
   SceneRef<Node> scene;
 
-  KODET_FUNCTION Finding operator()(Probe const& probe, RandomStream const& random) const {
+  KODET_FUNCTION Finding operator()(FaceProbe const& probe, RandomStream const& random) const {
     Sight ahead = look(probe.point, probe.direction, unknown_medium, random);
     Sight const behind = look(probe.point, -probe.direction, ahead.medium, random);
     if (ahead.crowded && ahead.medium != behind.medium)

@@ -26,7 +26,7 @@ struct Witness {
 };
 
 /// A point near a face, from which to look both ways.
-struct Probe {
+struct FaceProbe {
   Vec3d point;
   Vec3f direction;
   Vec3f normal;  ///< Of that face.

@@ -26,7 +26,6 @@ ProbeSampler::ProbeSampler(SceneDescription const& scene)
   for (std::uint32_t number = 0; number < solids_.size(); ++number) {
     PlacedSolid& solid = solids_[number];
     if (solid.copies.empty()) continue;
-    placed_.push_back(number);
     double total = 0;
     for (Mesh const* mesh : assembly_.solids[number]) {
       for (std::uint32_t index = 0; index < mesh->triangles.size(); ++index) {
@@ -37,10 +36,13 @@ ProbeSampler::ProbeSampler(SceneDescription const& scene)
         solid.area_so_far.push_back(total += area);
       }
     }
+    if (solid.triangles.empty()) continue;
+    placed_.push_back(number);
+    copies_.insert(copies_.end(), solid.copies.begin(), solid.copies.end());
   }
 }
 
-Probe ProbeSampler::operator()(std::uint64_t number) const {
+FaceProbe ProbeSampler::operator()(std::uint64_t number) const {
   RandomStream const random{1, 0, number};
   Uniforms const which = random.draw(0, 0);
   Uniforms const where = random.draw(0, 1);
@@ -48,7 +50,7 @@ Probe ProbeSampler::operator()(std::uint64_t number) const {
 
   // Three probes in four visit the copies in turn; the fourth gives each solid the same share.
   std::uint64_t const turn = number - number / 4;
-  std::size_t const copy = number % 4 != 3 ? turn % assembly_.placements.size()
+  std::size_t const copy = number % 4 != 3 ? copies_[turn % copies_.size()]
                                            : one_of(solids_[one_of(placed_, which.a)].copies, which.b);
   auto const& [solid_number, transform] = assembly_.placements[copy];
   PlacedSolid const& solid = solids_[solid_number];

@@ -12,7 +12,7 @@ class ProbeSampler {
   explicit ProbeSampler(SceneDescription const& scene);
 
   /// Depends on `number` alone.
-  Probe operator()(std::uint64_t number) const;
+  FaceProbe operator()(std::uint64_t number) const;
 
  private:
   struct Triangle {
@@ -27,7 +27,8 @@ class ProbeSampler {
 
   Assembly assembly_;
   std::vector<PlacedSolid> solids_;
-  std::vector<std::uint32_t> placed_;  ///< The solids that have a copy.
+  std::vector<std::uint32_t> placed_;  ///< The solids that have a copy and an area.
+  std::vector<std::uint32_t> copies_;  ///< Of those solids.
 };
 
 }  // namespace kodet::viewer

@@ -77,14 +77,18 @@ std::string describe(Vec3d position) {
               rounded(position.z), ')');
 }
 
-std::string describe(Fault const& fault, SceneDescription const& scene, std::size_t most_places) {
+std::string describe(std::vector<Fault> const& faults, SceneDescription const& scene,
+                     std::size_t most_places) {
   FaultWriter const writer(scene);
-  std::string lines =
-      text(writer.headline(fault.places.at(0)), " (", fault.rays, fault.rays == 1 ? " ray)\n" : " rays)\n");
-  for (std::size_t i = 0; i < std::min(most_places, fault.places.size()); ++i)
-    lines += text("  ", writer.place(fault.places[i]), '\n');
-  if (fault.places.size() > most_places)
-    lines += text("  and ", fault.places.size() - most_places, " more\n");
+  std::string lines;
+  for (Fault const& fault : faults) {
+    lines +=
+        text(writer.headline(fault.places.at(0)), " (", fault.rays, fault.rays == 1 ? " ray)\n" : " rays)\n");
+    for (std::size_t i = 0; i < std::min(most_places, fault.places.size()); ++i)
+      lines += text("  ", writer.place(fault.places[i]), '\n');
+    if (fault.places.size() > most_places)
+      lines += text("  and ", fault.places.size() - most_places, " more\n");
+  }
   return lines;
 }
 
