@@ -20,7 +20,7 @@ void FrameOptions::validate() const {
 FrameOptions FrameOptions::rows(int first, int count) const {
   validate();
   if (first < 0 || count < 1 || count > height - first)
-    throw InputError(count, " rows from row ", first, " are not all in a picture of ", height);
+    throw InputError("the ", count, " rows from row ", first, " are not all in a picture of ", height);
   FrameOptions band = *this;
   band.height = count;
   band.camera.field_of_view = 2 * std::atan(std::tan(camera.field_of_view / 2) * count / height);

@@ -41,7 +41,7 @@ KODET_FUNCTION Vec3f shade(Color color, Tint tint, Vec3f normal, Vec3f ray, Vec3
   float const gleam = 48 * square(square(square(square(mirrored))));
   Vec3f const plain = light * rgb(color) + Vec3f{gleam, gleam, gleam};
   if (tint.state == Tint::State::plain) return plain;
-  return dot(plain, Vec3f{0.3F, 0.59F, 0.11F}) * Vec3f{0.36F, 0.4F, 0.48F};
+  return dot(plain, Vec3f{0.3F, 0.59F, 0.11F}) * Vec3f{0.44F, 0.5F, 0.62F};
 }
 
 }  // namespace kodet::viewer
