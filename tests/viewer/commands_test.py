@@ -36,11 +36,12 @@ class RenderTest(DetectorTest):
         by_time = self.render(*ABOVE, "--hits", self.hits)
         self.assertIn("2 channels hit, time (ns) from 100 to 110", self.printed)
         self.assertEqual([by_time[LEFT].argmax(), by_time[MIDDLE].argmax()], [2, 0])
-        self.assertLess(by_time[RIGHT].max(), 90)
+        plain = self.render(*ABOVE)
+        self.assertLess(by_time[RIGHT].max(), plain[RIGHT].max() / 2)
         by_charge = self.render(*ABOVE, "--hits", self.hits, "--color-by", "charge")
         self.assertEqual([by_charge[LEFT].argmax(), by_charge[MIDDLE].argmax()], [0, 2])
 
-        self.assertEqual(np.ptp(self.render(*ABOVE)[BAR], axis=(0, 1)).max(), 0)
+        self.assertEqual(np.ptp(plain[BAR], axis=(0, 1)).max(), 0)
         self.assertGreater(len(np.unique(by_time[BAR].reshape(-1, 3), axis=0)), 100)
         lettering = [picture[BAR].min(axis=2) > 150 for picture in (by_time, by_charge)]
         self.assertGreater((lettering[0] != lettering[1]).sum(), 40)

@@ -20,11 +20,11 @@ class FaultList {
 
   void add(Finding finding, std::uint64_t rays = 1) {
     bool const mutual = finding.kind == FaultKind::overlap || finding.kind == FaultKind::duplicate;
-    auto const rank = [&](Witness const& face) { return std::pair(part_of(face), face.copy); };
+    auto const rank = [&](Witness const& face) { return std::pair(solid_of(face), face.copy); };
     if (mutual && rank(finding.other) < rank(finding.culprit)) std::swap(finding.culprit, finding.other);
     Witness const& partner = mutual ? finding.other : finding.culprit;
 
-    Group& group = groups_[{finding.kind, part_of(finding.culprit), part_of(partner)}];
+    Group& group = groups_[{finding.kind, solid_of(finding.culprit), solid_of(partner)}];
     group.rays += rays;
     Finding& kept = group.places.try_emplace({finding.culprit.copy, partner.copy}, finding).first->second;
     if (span(finding) < span(kept)) kept = finding;
@@ -41,19 +41,18 @@ class FaultList {
   }
 
  private:
-  using Pair = std::pair<std::uint32_t, std::uint32_t>;
   struct Group {
     std::uint64_t rays = 0;
-    std::map<Pair, Finding> places;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, Finding> places;  ///< By their copies.
   };
 
-  Pair part_of(Witness const& face) const { return {index_.solid_number(face.copy), face.part}; }
+  std::uint32_t solid_of(Witness const& face) const { return index_.solid_number(face.copy); }
   static double span(Finding const& finding) {
     return length(finding.culprit.position - finding.other.position);
   }
 
   SceneIndex index_;
-  std::map<std::tuple<FaultKind, Pair, Pair>, Group> groups_;
+  std::map<std::tuple<FaultKind, std::uint32_t, std::uint32_t>, Group> groups_;
 };
 
 /// Calls take(probe, finding) for the probes make(0) to make(count - 1), and report(share done) at times.

@@ -17,7 +17,7 @@ struct CheckOptions {
   std::function<void(double)> on_progress{};  ///< Gets the share that is done.
 };
 
-/// All findings of one kind between the same parts.
+/// All findings of one kind between the same solids.
 struct Fault {
   FaultKind kind = FaultKind::none;
   std::uint64_t rays = 0;

@@ -21,13 +21,13 @@ class FaultWriter {
   explicit FaultWriter(SceneDescription const& scene) : scene_(scene), index_(scene) {}
 
   std::string headline(Finding const& finding) const {
-    std::string const culprit = part(finding.culprit);
+    std::string const culprit = solid(finding.culprit);
     switch (finding.kind) {
       case FaultKind::overlap:
-        return text("overlap: ", culprit, " and ", part(finding.other),
-                    " overlap, or one names the wrong material");
+        return text("overlap: ", culprit, " and ", solid(finding.other),
+                    " intersect, or one names the wrong material");
       case FaultKind::duplicate:
-        return text("overlap: ", culprit, " and ", part(finding.other), " have faces in the same place");
+        return text("overlap: ", culprit, " and ", solid(finding.other), " have faces in the same place");
       case FaultKind::flipped:
         return text("flipped faces: ", culprit, " has faces that look inward");
       case FaultKind::hole:
@@ -49,15 +49,13 @@ class FaultWriter {
   }
 
  private:
-  std::string part(Witness const& face) const {
-    Solid const& solid = index_.solid(face.copy);
-    return text(in_quotes(solid.name), solid.parts.size() > 1 ? text(" part ", face.part) : "");
-  }
+  std::string solid(Witness const& face) const { return in_quotes(index_.solid(face.copy).name); }
 
   std::string copy(Witness const& face) const {
     std::int32_t const channel = index_.channel(face.copy);
-    return text(part(face), " copy ", index_.number_in_solid(face.copy),
-                channel == no_channel ? "" : text(" (channel ", channel, ")"));
+    return text(solid(face), " copy ", index_.number_in_solid(face.copy),
+                channel == no_channel ? "" : text(" (channel ", channel, ")"),
+                index_.solid(face.copy).parts.size() > 1 ? text(" part ", face.part) : "");
   }
 
   std::string claim(Witness const& face) const {
