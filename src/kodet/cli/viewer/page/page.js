@@ -24,9 +24,19 @@ function report(error) {
 }
 addEventListener("unhandledrejection", (event) => report(event.reason));
 
-const asked = performance.now();
+/** The shortest of a few round trips, in ms. */
+async function measureLatency() {
+  let shortest = Infinity;
+  for (let i = 0; i < 4; i++) {
+    const start = performance.now();
+    await ask("camera");
+    shortest = Math.min(shortest, performance.now() - start);
+  }
+  return shortest;
+}
+
 const scene = await ask("scene");
-const latency = performance.now() - asked;
+const latency = await measureLatency();
 const extent = minus(scene.high, scene.low);
 const middle = add(scene.low, scaled(0.5, extent));
 const picture = element("picture");
