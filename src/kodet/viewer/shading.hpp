@@ -19,9 +19,9 @@ KODET_FUNCTION Vec3f rgb(Rgb color) {
 }
 
 KODET_FUNCTION Color rounded(Vec3f color) {
-  return {static_cast<std::uint8_t>(kodet::min(color.x, 255.0F) + 0.5F),
-          static_cast<std::uint8_t>(kodet::min(color.y, 255.0F) + 0.5F),
-          static_cast<std::uint8_t>(kodet::min(color.z, 255.0F) + 0.5F)};
+  return {static_cast<std::uint8_t>(std::rint(kodet::min(color.x, 255.0F))),
+          static_cast<std::uint8_t>(std::rint(kodet::min(color.y, 255.0F))),
+          static_cast<std::uint8_t>(std::rint(kodet::min(color.z, 255.0F)))};
 }
 
 /// A lamp over the viewer's left shoulder, so that shapes show from every side.

@@ -109,6 +109,7 @@ std::string event_reply(EventDisplay& display, ViewSettings const& settings) {
 
 std::string pick_reply(EventDisplay& display, ViewSettings const& settings, float x, float y) {
   SceneIndex const& index = display.index();
+  std::vector<Readout> const& hits = display.hits(settings);
   Json faces = Json::array();
   for (SeenFace const& face : display.pick(settings, x, y)) {
     Part const& part = index.solid(face.copy).parts[face.part];
@@ -122,10 +123,9 @@ std::string pick_reply(EventDisplay& display, ViewSettings const& settings, floa
                   {"share", face.share}};
     std::int32_t const channel = index.channel(face.copy);
     if (channel != no_channel) entry["channel"] = channel;
-    for (Readout const& hit :
-         std::ranges::equal_range(display.hits(settings), channel, {}, &Readout::channel)) {
-      entry["time"] = hit.time;
-      if (display.has_charge()) entry["charge"] = hit.charge;
+    if (auto const hit = std::ranges::find(hits, channel, &Readout::channel); hit != hits.end()) {
+      entry["time"] = hit->time;
+      if (display.has_charge()) entry["charge"] = hit->charge;
     }
     faces.push_back(std::move(entry));
   }

@@ -29,7 +29,8 @@ TrackFile::TrackFile(Path const& path) : points_(path, "tracks", field("event"))
 }
 
 std::vector<PhotonTrack> TrackFile::read(std::uint32_t event, std::size_t most) const {
-  std::span<Extent const> chosen = std::ranges::equal_range(tracks_, event, {}, &Extent::event);
+  std::span<Extent const> chosen(std::ranges::lower_bound(tracks_, event, {}, &Extent::event),
+                                 std::ranges::upper_bound(tracks_, event, {}, &Extent::event));
   chosen = chosen.first(std::min(most, chosen.size()));
   if (chosen.empty()) return {};
   std::size_t const first = chosen.front().first;
