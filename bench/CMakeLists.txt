@@ -1,7 +1,8 @@
 find_package(benchmark REQUIRED)
 
-kodet_add_program(kodet_bench USES io KERNELS main.cpp LIBRARIES benchmark::benchmark)
-kodet_add_sources(kodet_bench KERNELS pdf.cpp photons.cpp rays.cpp)
+kodet_add_program(kodet_bench USES io
+  KERNELS main.cpp pdf.cpp photons.cpp rays.cpp seeding.cpp tomo.cpp viewer.cpp
+  LIBRARIES benchmark::benchmark)
 
 find_package(embree 3 QUIET)
 if(embree_FOUND)
@@ -10,5 +11,3 @@ if(embree_FOUND)
 else()
   message(STATUS "kodet: no Embree 3, so the ray benchmarks have no peer")
 endif()
-kodet_add_sources(kodet_bench KERNELS seeding.cpp)
-kodet_add_sources(kodet_bench KERNELS tomo.cpp)

@@ -3,12 +3,15 @@
 #include <CLI/CLI.hpp>
 
 #include <kodet/cli/fit.hpp>
+#include <kodet/cli/check.hpp>
 #include <kodet/cli/info.hpp>
 #include <kodet/cli/map.hpp>
 #include <kodet/cli/progress.hpp>
+#include <kodet/cli/render.hpp>
 #include <kodet/cli/simulate.hpp>
 #include <kodet/cli/seed.hpp>
 #include <kodet/cli/reconstruct.hpp>
+#include <kodet/cli/view.hpp>
 #include <kodet/core/error.hpp>
 #include <kodet/core/version.hpp>
 
@@ -34,6 +37,9 @@ int main(int argc, char** argv) {
   kodet::cli::add_map(app);
   kodet::cli::add_seed_command(app);
   kodet::cli::add_reconstruct(app);
+  kodet::cli::add_render(app);
+  kodet::cli::add_view(app);
+  kodet::cli::add_check(app);
 
   try {
     app.parse(argc, argv);
