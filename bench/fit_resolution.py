@@ -41,7 +41,9 @@ def fit(options: argparse.Namespace) -> tuple[Array, Array, Array, float]:
         common = [options.scene, "--backend", options.backend]
         subprocess.run([options.kodet, "simulate", *common, "--input", photons, "-o", events], check=True)
         start = time.monotonic()
-        subprocess.run([options.kodet, "fit", *common, events, f"--photons={options.photons}", "-o", fits], check=True)
+        subprocess.run(
+            [options.kodet, "fit", *common, events, f"--photons={options.photons}", "-o", fits], check=True
+        )
         seconds = (time.monotonic() - start) / options.events
         rows = np.genfromtxt(fits, delimiter=",", names=True, dtype=None, encoding="utf-8")
     good = rows["status"] == "converged"
@@ -66,7 +68,9 @@ def plot(truth: Array, residuals: Array, errors: Array, path: Path) -> None:
     outward.axhline(0, color="grey", linewidth=1)
     outward.plot(np.linalg.norm(truth[:, :3], axis=1) / 1000, radial(truth, residuals), ".")
     outward.set(xlabel="true radius (m)", ylabel="radial residual (mm)")
-    pulls.hist((residuals / errors).ravel(), np.linspace(-4, 4, 21), density=True, alpha=0.6, label="x, y, z, t")
+    pulls.hist(
+        (residuals / errors).ravel(), np.linspace(-4, 4, 21), density=True, alpha=0.6, label="x, y, z, t"
+    )
     line = np.linspace(-4, 4, 200)
     pulls.plot(line, np.exp(-(line**2) / 2) / np.sqrt(2 * np.pi), color="black", label="unit normal")
     pulls.set(xlabel="pull", ylabel="density")
@@ -91,7 +95,8 @@ def main() -> None:
     print(f"{len(truth)} of {options.events} converged, {seconds:.2f} s an event")
     for index, axis in enumerate("xyzt"):
         column, pull = residuals[:, index], (residuals / errors)[:, index]
-        print(f"{axis}: bias {column.mean():.3g}, RMS {np.sqrt(np.mean(column**2)):.3g}, pull width {pull.std():.2f}")
+        rms = np.sqrt(np.mean(column**2))
+        print(f"{axis}: bias {column.mean():.3g}, RMS {rms:.3g}, pull width {pull.std():.2f}")
     outward = radial(truth, residuals)
     print(f"radial: bias {outward.mean():.3g} +- {outward.std() / np.sqrt(len(outward)):.2g}")
     if options.plot:

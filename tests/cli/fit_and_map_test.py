@@ -26,16 +26,23 @@ class FitAndMap(CommandTest):
     def test_every_event_has_a_row_that_says_what_became_of_it(self):
         table = self.folder / "events.csv"
         table.write_text("event,channel,time\n1,2,10.5\n")
-        self.assertEqual([(row["status"], row["x"]) for row in self.fit(table)], [("no_hits", "nan"), ("not_converged", "nan")])
+        self.assertEqual(
+            [(row["status"], row["x"]) for row in self.fit(table)],
+            [("no_hits", "nan"), ("not_converged", "nan")],
+        )
 
     def test_events_of_another_detector_are_refused(self):
         events = self.folder / "events.h5"
         self.succeed("simulate", EXAMPLES / "detector" / "sphere.toml", "--photons", 10, "-o", events)
-        self.assert_refused(["fit", CUBE, events, "--photons", 10, "-o", self.folder / "f.csv"], "with 2000 channels")
+        self.assert_refused(
+            ["fit", CUBE, events, "--photons", 10, "-o", self.folder / "f.csv"], "with 2000 channels"
+        )
 
     def test_a_map_favours_the_nearest_wall(self):
         grid = ["--grid", 2, 1, 3, "--low", -900, -1, -900, "--high", 900, 1, 900]
-        self.succeed("map", CUBE, "--photons", 20000, *grid, "--longest-time", 200, "-o", self.folder / "map.h5")
+        self.succeed(
+            "map", CUBE, "--photons", 20000, *grid, "--longest-time", 200, "-o", self.folder / "map.h5"
+        )
         with h5py.File(self.folder / "map.h5") as file:
             np.testing.assert_array_equal(file["x"], [-450, 450])
             np.testing.assert_array_equal(file["z"], [-600, 0, 600])

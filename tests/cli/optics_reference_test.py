@@ -19,7 +19,9 @@ class OpticsReferences(CommandTest):
                 scene = expected.with_name(expected.name.replace(".expected.json", ".toml"))
                 with self.subTest(backend=backend, scene=scene):
                     output = self.folder / "out.h5"
-                    self.succeed("simulate", scene, "--photons", PHOTONS[backend], "--backend", backend, "-o", output)
+                    self.succeed(
+                        "simulate", scene, "--photons", PHOTONS[backend], "--backend", backend, "-o", output
+                    )
                     print(backend, end=" ")
                     self.assert_agrees(expected, output)
 
@@ -45,7 +47,9 @@ class OpticsReferences(CommandTest):
             surface = "sensor"
         """)
         for backend in backends():
-            self.succeed("simulate", scene, "--events", 100, "--backend", backend, "-o", self.folder / "out.h5")
+            self.succeed(
+                "simulate", scene, "--events", 100, "--backend", backend, "-o", self.folder / "out.h5"
+            )
             with h5py.File(self.folder / "out.h5") as file:
                 wavelengths = file["hits/wavelength"][:].astype(float)
             print(backend, len(wavelengths) / 100, "photons for each muon, of", wavelengths.mean(), "nm")

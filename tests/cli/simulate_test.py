@@ -63,16 +63,22 @@ class Simulate(CommandTest):
             file["photons/event"] = np.full(100, 4)
         for name in ("photons.csv", "photons.h5"):
             out = self.simulate("--input", self.folder / name, "--batch-size", 30)
-            self.assertEqual((out["events"], list(out["channels/event"]), out["hits/channel"][0]), (5, [4], 0))
+            self.assertEqual(
+                (out["events"], list(out["channels/event"]), out["hits/channel"][0]), (5, [4], 0)
+            )
             np.testing.assert_allclose(out["hits/time"], 0.5 * 1.5 / 299.792458, rtol=1e-5)
         table.write_text("x,y,z,dx,dy,dz,wavelength\n0,0,0,1,0,0,400\n0,0,0,0,0,0,400\n")
-        self.assert_refused(["simulate", CUBE, "--input", table, "-o", self.folder / "b.h5"], "photons.csv: photon 1 ")
+        self.assert_refused(
+            ["simulate", CUBE, "--input", table, "-o", self.folder / "b.h5"], "photons.csv: photon 1 "
+        )
 
     def test_steps_make_light(self):
         table = self.folder / "steps.csv"
         table.write_text("event,x,y,z,x_end,y_end,z_end,time,beta,energy\n1,0,0,0,5,0,0,100,0.5,10\n")
         out = self.simulate("--steps", table)
-        self.assertAlmostEqual(out["detected"] + out["bulk_absorbed"] + out["surface_absorbed"], 10000, delta=450)
+        self.assertAlmostEqual(
+            out["detected"] + out["bulk_absorbed"] + out["surface_absorbed"], 10000, delta=450
+        )
         self.assertGreater(out["hits/time"].min(), 104.9)
 
     def test_mistakes_get_one_message_and_leave_the_output_alone(self):
@@ -88,7 +94,9 @@ class Simulate(CommandTest):
         ]:
             self.assert_refused(["simulate", *arguments, "-o", output], words)
         self.assertEqual((output.read_text(), os.listdir(self.folder)), ("earlier", ["out.h5"]))
-        self.assert_refused(["simulate", CUBE, "--photons", 1, "-o", CUBE.with_name("cube_walls.csv")], "also an input")
+        self.assert_refused(
+            ["simulate", CUBE, "--photons", 1, "-o", CUBE.with_name("cube_walls.csv")], "also an input"
+        )
 
     def test_an_interrupted_run_leaves_nothing(self):
         command = [KODET, "simulate", CUBE, "--photons", "1e12", "-o", self.folder / "out.h5"]
@@ -105,7 +113,9 @@ class Simulate(CommandTest):
             resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 19, 1 << 19))
 
         for photons in (100, 1_000_000):
-            result = run("simulate", CUBE, "--photons", photons, "-o", self.folder / "out.h5", preexec_fn=limit_files)
+            result = run(
+                "simulate", CUBE, "--photons", photons, "-o", self.folder / "out.h5", preexec_fn=limit_files
+            )
             self.assertEqual((result.returncode, os.listdir(self.folder)), (1, []), result.stderr)
             self.assertEqual(result.stderr, "kodet: cannot write the output: File too large\n")
 

@@ -5,8 +5,8 @@ import math
 import re
 import unittest
 
-from kodet_testing import CommandTest, run
-from seed_testing import CUTS, POINTS, read_rows, seed_backends
+from kodet_testing import CommandTest, backends, run
+from seed_testing import CUTS, POINTS, read_rows
 
 HEADER = "x,y,z,var_r,var_z\n"
 TRACK = HEADER + "32,0,10,0,0\n72,0,20,0,0\n112,0,30,0,0\n"
@@ -28,7 +28,7 @@ class Seed(CommandTest):
         self.assertEqual(output.read_text(), "earlier")
 
     def test_the_example_finds_its_tracks_on_every_back_end(self):
-        for backend in seed_backends():
+        for backend in backends():
             seeds, report = self.seed(POINTS, "--config", CUTS, "--backend", backend)
             self.assertEqual(
                 ",".join(seeds[0]),

@@ -3,8 +3,7 @@
 import itertools
 import unittest
 
-from kodet_testing import SHARED, CommandTest, exit_without_references
-from seed_testing import seed_backends
+from kodet_testing import SHARED, CommandTest, backends, exit_without_references
 
 FOLDER = SHARED / "reference" / "seeding"
 
@@ -23,7 +22,7 @@ def csv_file(stem):
 
 class Reference(CommandTest):
     def test_every_back_end_finds_the_seeds_of_acts(self):
-        first, *others = seed_backends()
+        first, *others = backends()
         for event, cuts in itertools.product(("small", "medium", "large"), ("generic", "itk", "traccc")):
             with self.subTest(event=event, cuts=cuts):
                 arguments = ["seed", csv_file(event), "--config", FOLDER / f"{cuts}.toml"]

@@ -2,19 +2,11 @@
 
 import csv
 import gzip
-import tempfile
 
-from kodet_testing import EXAMPLES, run
+from kodet_testing import EXAMPLES
 
 POINTS = EXAMPLES / "seeding" / "points.csv"
 CUTS = EXAMPLES / "seeding" / "cuts.toml"
-
-
-def seed_backends():
-    """Every back end that the program does not say it lacks."""
-    with tempfile.TemporaryDirectory() as folder:
-        trial = run("seed", POINTS, "-o", f"{folder}/seeds.csv", "--backend", "cuda")
-    return ["openmp"] if "there is no back end" in trial.stderr else ["openmp", "cuda"]
 
 
 def read_rows(path):

@@ -7,7 +7,7 @@ import h5py
 import numpy as np
 from kodet_testing import CommandTest, backends, run
 
-BACKENDS = backends() or ["openmp"]
+BACKENDS = backends()
 DARK = 100
 
 

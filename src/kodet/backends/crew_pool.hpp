@@ -7,7 +7,7 @@ namespace kodet::crew {
 namespace detail {
 
 /// What the crews of one launch share.
-struct Tally {
+struct PoolTally {
   std::uint64_t output = 0;
   std::uint64_t memory_bytes = 0;
   std::uint64_t gap[30] = {};  // Keeps the busy counters in different cache lines.
@@ -26,7 +26,7 @@ class Worker {
   };
 
   struct Shared {
-    detail::Tally* tally;
+    detail::PoolTally* tally;
     std::byte* memory;
     std::size_t memory_bytes;
     int on_chip_bytes;
@@ -128,9 +128,9 @@ class Pool {
       int const crews = crew_count(exec, count);
       reserve<std::byte>(exec, memory_, "kodet::crew::memory", crews * task_bytes_);
       auto const counters =
-          reserve<std::uint64_t>(exec, tally_, "kodet::crew::tally", sizeof(detail::Tally) / 8);
+          reserve<std::uint64_t>(exec, tally_, "kodet::crew::tally", sizeof(detail::PoolTally) / 8);
       Kokkos::deep_copy(exec, counters, 0);
-      typename Worker<Item>::Shared const shared{reinterpret_cast<detail::Tally*>(counters.data()),
+      typename Worker<Item>::Shared const shared{reinterpret_cast<detail::PoolTally*>(counters.data()),
                                                  memory_.data(),
                                                  task_bytes_,
                                                  on_chip_bytes,

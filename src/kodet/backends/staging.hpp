@@ -7,17 +7,6 @@
 
 namespace kodet {
 
-/// The memory that `Exec` can still allocate; on a CPU, more than any batch needs.
-template <class Exec>
-std::size_t free_bytes(Exec const&) {
-  std::size_t available = std::size_t{1} << 40;
-#ifdef KOKKOS_ENABLE_CUDA
-  std::size_t total = 0;
-  if (is_gpu<Exec>) cudaMemGetInfo(&available, &total);
-#endif
-  return available;
-}
-
 /// Brings ordinary host arrays to `Exec`. On a CPU they are used where they are.
 template <class Exec>
 class Staging {

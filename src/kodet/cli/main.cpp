@@ -2,15 +2,15 @@
 
 #include <CLI/CLI.hpp>
 
-#include <kodet/cli/fit.hpp>
 #include <kodet/cli/check.hpp>
+#include <kodet/cli/fit.hpp>
 #include <kodet/cli/info.hpp>
 #include <kodet/cli/map.hpp>
 #include <kodet/cli/progress.hpp>
-#include <kodet/cli/render.hpp>
-#include <kodet/cli/simulate.hpp>
-#include <kodet/cli/seed.hpp>
 #include <kodet/cli/reconstruct.hpp>
+#include <kodet/cli/render.hpp>
+#include <kodet/cli/seed.hpp>
+#include <kodet/cli/simulate.hpp>
 #include <kodet/cli/view.hpp>
 #include <kodet/core/error.hpp>
 #include <kodet/core/version.hpp>

@@ -11,9 +11,3 @@
 
 /// A rare path, kept out of its caller's registers.
 #define KODET_COLD_FUNCTION KODET_HOST_DEVICE __attribute__((noinline))
-
-#ifdef __CUDA_ARCH__
-#define KODET_NO_UNROLL _Pragma("unroll 1")
-#else
-#define KODET_NO_UNROLL
-#endif

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <kodet/backends/device_memory.hpp>
 #include <kodet/daq/pipeline.hpp>
 #include <kodet/photon/source.hpp>
 
@@ -133,7 +134,7 @@ class Pipeline<Exec>::Run {
     if (!is_gpu<Exec>) return 1 << 20;
     if (pipeline_.photons_.size() >= best_on_gpu) return best_on_gpu;
     constexpr std::size_t bytes_per_photon = 512;  // with its hit, its readout and room to spare
-    return clamp<std::size_t>(free_bytes(exec_) / bytes_per_photon, 1 << 14, best_on_gpu);
+    return clamp<std::size_t>(free_device_bytes(exec_) / bytes_per_photon, 1 << 14, best_on_gpu);
   }
 
   Array<Photon, Exec> room_for(std::size_t count) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kodet/backends/loop_hints.hpp>
 #include <kodet/geometry/triangle_test.hpp>
 
 namespace kodet::bvh {
@@ -83,7 +84,7 @@ KODET_FUNCTION void traverse(Tree<Node> const& tree, Vec3d origin, Vec3f directi
 
   while (child != end_of_tree) {
     // A few nodes at a time, so that a GPU's lanes with a leaf in hand do not wait long for the others.
-    KODET_NO_UNROLL
+    KODET_GPU_UNROLL(1)
     for (int round = 0; round < 4 && is_node(child); ++round) {
       order.nearest = {infinity, none};
       tree.nodes[child].for_each_met(grid_ray, start, visitor.limit, order);
@@ -92,7 +93,7 @@ KODET_FUNCTION void traverse(Tree<Node> const& tree, Vec3d origin, Vec3f directi
 
     if (child >= leaf(0, 1)) {
       std::uint32_t const end = first_of(child) + triangles_in(child);
-      KODET_NO_UNROLL
+      KODET_GPU_UNROLL(1)
       for (std::uint32_t slot = first_of(child); slot < end; ++slot) {
         Crossing crossing{0, 0, slot, instance};
         if (crosses(read_only(tree.triangles[slot]), local_origin, local_direction, rounding, crossing))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kodet/backends/loop_hints.hpp>
 #include <kodet/core/random.hpp>
 #include <kodet/photon/optics_layout.hpp>
 #include <kodet/photon/polarization.hpp>
@@ -22,7 +23,7 @@ KODET_FUNCTION Bulk bulk_at(optics::Optics const& optics, std::uint32_t medium, 
   optics::Values const values = optics.at(material.table, wavelength);
   float lost = 1 / values.c;
   float reemitted = 0;
-  KODET_NO_UNROLL
+  KODET_GPU_UNROLL(1)
   for (std::uint32_t i = 0; i < material.components; ++i) {
     optics::Values const component =
         optics.at(read_only(optics.components[material.first_component + i].table), wavelength);
@@ -48,7 +49,7 @@ KODET_FUNCTION void absorb_or_reemit(optics::Optics const& optics, Photon& photo
                                      float u, RandomStream const& random) {
   optics::MaterialRecord const material = read_only(optics.materials[photon.medium]);
   float left = u * absorption_rate;
-  KODET_NO_UNROLL
+  KODET_GPU_UNROLL(1)
   for (std::uint32_t i = 0; i < material.components; ++i) {
     optics::ComponentRecord const& component = optics.components[material.first_component + i];
     optics::Values const values = optics.at(component.table, photon.wavelength);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kodet/backends/loop_hints.hpp>
 #include <kodet/core/random.hpp>
 #include <kodet/photon/boundary.hpp>
 #include <kodet/photon/directions.hpp>
@@ -112,7 +113,7 @@ KODET_COLD_FUNCTION CrowdedBoundary resolve_crowded(bvh::Tree<Node> const tree,
                                                     std::uint32_t step) {
   constexpr std::uint32_t attempts = 32;
   float angle = 0x1p-22F;
-  KODET_NO_UNROLL
+  KODET_GPU_UNROLL(1)
   for (std::uint32_t attempt = 0; attempt < attempts; ++attempt, angle = kodet::min(3 * angle, 4.0F)) {
     Vec3f const direction = normalized(
         aim + angle * random_across(aim, random.draw(purpose::nudge, step * attempts + attempt).a));
@@ -124,7 +125,7 @@ KODET_COLD_FUNCTION CrowdedBoundary resolve_crowded(bvh::Tree<Node> const tree,
     detail::FaceStack stack;
     double last = first.distance;
     bool parallel = true;
-    KODET_NO_UNROLL
+    KODET_GPU_UNROLL(1)
     for (int i = 0; i < nearest.count && parallel; ++i) {
       bvh::Crossing const crossing = nearest.crossings[i];
       if (i > 0 && crossing.distance - first.distance > kodet::max(first.contact, crossing.contact) &&

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kodet/backends/loop_hints.hpp>
 #include <kodet/geometry/ray.hpp>
 #include <kodet/photon/scene_description.hpp>
 
@@ -33,7 +34,7 @@ struct NearestLayers {
 
     float const tolerance = crossing.contact + same_distance * distance;
     int place = count;
-    KODET_NO_UNROLL
+    KODET_GPU_UNROLL(1)
     for (; place > 0; --place) {
       Layer const other = layers[place - 1];
       if (std::fabs(distance - other.distance) > tolerance) {
@@ -47,7 +48,7 @@ struct NearestLayers {
     }
     if (place == capacity) return;
     count = kodet::min(count + 1, capacity);
-    KODET_NO_UNROLL
+    KODET_GPU_UNROLL(1)
     for (int i = count - 1; i > place; --i) layers[i] = layers[i - 1];
     layers[place] = layer;
     if (opacity == 255) limit = kodet::min(limit, distance + tolerance);

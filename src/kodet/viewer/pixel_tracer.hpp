@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kodet/backends/loop_hints.hpp>
 #include <kodet/viewer/frame_options.hpp>
 #include <kodet/viewer/layers.hpp>
 #include <kodet/viewer/shading.hpp>
@@ -42,7 +43,7 @@ struct PixelTracer {
     bvh::traverse(tree, line.origin, line.direction, nearest);
 
     float clear = 1;
-    KODET_NO_UNROLL
+    KODET_GPU_UNROLL(1)
     for (int i = 0; i < nearest.count && clear > 0; ++i) {
       Layer const layer = found[i];
       std::uint32_t const copy = tree.placement(layer.slot, layer.instance);

@@ -1,4 +1,5 @@
 #include <kodet/backends/launch.hpp>
+#include <kodet/backends/loop_hints.hpp>
 #include <kodet/photon/photon.hpp>
 #include <kodet/viewer/palette.hpp>
 #include <kodet/viewer/renderer.hpp>
@@ -75,7 +76,7 @@ struct DrawPixels {
     float const step = 1 / static_cast<float>(samples);
     Vec3f sum{};
     float depth = 0;
-    KODET_NO_UNROLL
+    KODET_GPU_UNROLL(1)
     for (int sample = 0; sample < samples * samples; ++sample) {
       int const row = sample / samples;
       SightLine const line =

@@ -38,7 +38,8 @@ bool ReadoutFile::has_charge() const { return records_.has(field("charge")); }
 
 std::vector<Readout> ReadoutFile::read(std::uint32_t event) const {
   std::vector<Readout> readouts;
-  for (Run const& run : std::ranges::equal_range(runs_, event, {}, &Run::event)) {
+  for (Run const& run : std::span(std::ranges::lower_bound(runs_, event, {}, &Run::event),
+                                  std::ranges::upper_bound(runs_, event, {}, &Run::event))) {
     auto const column_or = [&](char const* name, double absent) {
       return records_.has(field(name)) ? records_.read(field(name), run.first, run.count)
                                        : std::vector(run.count, absent);
