@@ -15,7 +15,8 @@ Array = NDArray[np.float64]
 
 def directions(random: np.random.Generator, count: int) -> Array:
     vectors = random.normal(size=(count, 3))
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors
 
 
 def write_flashes(path: Path, options: argparse.Namespace) -> Array:
@@ -29,7 +30,8 @@ def write_flashes(path: Path, options: argparse.Namespace) -> Array:
         file["photons/position"] = np.repeat(positions, photons, axis=0)
         file["photons/time"] = np.repeat(times, photons)
         file["photons/direction"] = directions(random, events * photons)
-        file["photons/wavelength"] = random.uniform(*options.wavelengths, events * photons)
+        shortest, longest = options.wavelengths
+        file["photons/wavelength"] = random.uniform(shortest, longest, events * photons)
     return np.column_stack([positions, times])
 
 

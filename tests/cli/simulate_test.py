@@ -66,7 +66,9 @@ class Simulate(CommandTest):
             self.assertEqual(
                 (out["events"], list(out["channels/event"]), out["hits/channel"][0]), (5, [4], 0)
             )
-            np.testing.assert_allclose(out["hits/time"], 0.5 * 1.5 / 299.792458, rtol=1e-5)
+            unscattered = out["hits/time"][out["hits/flags"] == 1]
+            self.assertGreater(len(unscattered), 30)
+            np.testing.assert_allclose(unscattered, 0.5 * 1.5 / 299.792458, rtol=1e-5)
         table.write_text("x,y,z,dx,dy,dz,wavelength\n0,0,0,1,0,0,400\n0,0,0,0,0,0,400\n")
         self.assert_refused(
             ["simulate", CUBE, "--input", table, "-o", self.folder / "b.h5"], "photons.csv: photon 1 "

@@ -83,7 +83,7 @@ TEST_P(Fits, FindFlashesWithoutBiasAndWithHonestErrors) {
   std::mt19937 random(2);
   std::uniform_real_distribution<double> place(-1200, 1200);
   std::vector<double> pulls, outward;
-  for (std::uint64_t event = 0; event < 20; ++event) {
+  for (std::uint64_t event = 0; event < 40; ++event) {
     source.position = {place(random), place(random), place(random)};
     source.time = static_cast<float>(place(random));
     SourceFit const fit = fitter.fit(observe(GetParam(), source, 150, event));

@@ -42,8 +42,12 @@ TEST_P(Particles, CherenkovLightFollowsFrankAndTammWithDispersion) {
     auto const photons = made(GetParam(), Bench({"", index}), TrackEvents{track, 0, 200});
     EXPECT_NEAR(photons.size(), 1e5, sigmas * std::sqrt(1e5)) << beta;
     EXPECT_NEAR(Mean(counts_by_event(photons, 200)).deviation / std::sqrt(500), 1, sigmas / 20);
-    EXPECT_TRUE(follows(values_of(photons, &Photon::wavelength),
-                        [&](double x) { return below.at(std::lround(10 * x) - 3000) / below.back(); }));
+    auto const share_below = [&](double wavelength) {
+      double const place = std::min(10 * wavelength - 3000, 3999.999);
+      auto const tenth = static_cast<std::size_t>(place);
+      return std::lerp(below.at(tenth), below.at(tenth + 1), place - std::floor(place)) / below.back();
+    };
+    EXPECT_TRUE(follows(values_of(photons, &Photon::wavelength), share_below));
 
     Vec3f const axis{0, 0.6F, 0.8F};
     auto const along = [&](Photon const& photon) {

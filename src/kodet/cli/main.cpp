@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include <CLI/CLI.hpp>
+#include <hdf5.h>
 
 #include <kodet/cli/check.hpp>
 #include <kodet/cli/fit.hpp>
@@ -28,6 +29,9 @@ int report(std::string const& message, int status) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  // Every file is closed before the end, and HDF5 1.10 would crash at exit over one that failed to close.
+  H5dont_atexit();
+
   CLI::App app("Detector physics on CUDA and OpenMP. Units are mm, ns, nm and rad.", "kodet");
   app.set_version_flag("--version", "kodet " + kodet::version());
   app.require_subcommand(0, 1);

@@ -104,7 +104,11 @@ SourceFit SourceFitter::fit(Observation const& observed) {
     Source source = source_;
     std::visit(
         [&](auto& light) {
-          light.position = {parameters[0], parameters[1], parameters[2]};
+          // A fit that runs away must end as not converged, and not as a refused source.
+          auto const bounded = [&](int axis) {
+            return clamp(parameters[axis], -max_coordinate, max_coordinate);
+          };
+          light.position = {bounded(0), bounded(1), bounded(2)};
           light.time = 0;
           if (bearing) light.direction = Vec3f(normalized(bearing->unscaled(parameters)));
         },
