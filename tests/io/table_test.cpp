@@ -31,6 +31,8 @@ TEST(Table, ReadsFilesAsPeopleSaveThem) {
            ",x,y\n0,1.5,2\n1,3,-45\n",
            ",x,,y\n,1.5,,2\n,3,,-45\n",
            "x,y,note\n1.5,2,loose cable\n3,-45,\n",
+           "x;y\n1.500;2\n3;-45.0\n",
+           "x;y\n1,500;2\n3;-45\n",
            "name,x,y\nleft tube,1.5,2\nright tube,3,-45\n",
        }) {
     EXPECT_THAT(read_xy(contents), testing::ElementsAre(1.5, 2, 3, -45)) << contents;
@@ -58,6 +60,8 @@ TEST(Table, NamesTheLineOfWhatItCannotRead) {
   EXPECT_REFUSED(read_xy("x;y\n1,234;2\n3.5;4\n"), "t.csv:2: the comma in '1,234' is ambiguous");
   EXPECT_REFUSED(read_xy("x,y\n1,2\n#N/A,3\n4,5\n"), "t.csv:3: '#N/A' is not a number");
   EXPECT_REFUSED(read_xy("x,y\nN/A,N/A\n4,5\n"), "t.csv:2: 'N/A' is not a number");
+  EXPECT_REFUSED(read_xy("x,y\n\"1,000\",2\n"), "t.csv:2: the ',' in '1,000' may mark decimals or thousands");
+  EXPECT_REFUSED(read_xy("x;y\n5;2\n-1.250;2\n"), "t.csv:3: the '.' in '-1.250' may mark");
   EXPECT_REFUSED(read_xy("x,z\n1,2\n"), "no column 'y'");
   EXPECT_REFUSED(read_xy(std::string("x\0,\0y\0", 6)), "not UTF-8");
 }

@@ -170,6 +170,8 @@ Table::Table(Path const& path) : path_(path), text_(read_file(path)) {
     if (filled[i]) header_.push_back(lowercase(header[i]));
   }
   require_one_decimal_mark();
+  // Semicolons go with decimal commas, and other separators with points.
+  refuse_thousands(layout.separator == ';' ? '.' : ',');
 }
 
 void Table::require_one_decimal_mark() const {
@@ -185,6 +187,26 @@ void Table::require_one_decimal_mark() const {
   }
 }
 
+void Table::refuse_thousands(char mark) const {
+  std::optional<std::size_t> doubtful;
+  for (std::size_t i = 0; i < cells_.size(); ++i) {
+    std::string_view const digits = trimmed(cells_[i], "+-");
+    std::size_t const whole = std::min(digits.find_first_not_of("0123456789"), digits.size());
+    bool const marked = whole < digits.size() && digits[whole] == mark;
+    if ((!marked && whole <= 3) || !is_number(digits)) continue;
+    // One number that cannot be in groups of three settles it for all.
+    if (whole > 3 || whole == 0 || digits[0] == '0' || digits.size() != whole + 4 ||
+        !parse_number<unsigned>(digits.substr(whole + 1)))
+      return;
+    doubtful = doubtful.value_or(i);
+  }
+  if (doubtful) {
+    throw InputError(place(*doubtful / columns_), ": the '", mark, "' in '", cells_[*doubtful],
+                     "' may mark decimals or thousands; give one number a fourth decimal, or drop the "
+                     "thousands separators");
+  }
+}
+
 std::optional<std::size_t> Table::find_column(std::string_view lowercase_name) const {
   auto const found = std::ranges::find(header_, lowercase_name);
   if (found == header_.end()) return std::nullopt;
@@ -196,9 +218,12 @@ std::optional<std::size_t> Table::find_column(std::string_view lowercase_name) c
 
 std::size_t Table::column(std::string_view lowercase_name) const {
   if (auto const found = find_column(lowercase_name)) return *found;
-  throw InputError(path_.string(),
-                   header_.empty() ? ": has no header to name its column '" : ": has no column '",
-                   lowercase_name, "'");
+  if (header_.empty())
+    throw InputError(path_.string(), ": has no header to name its column '", lowercase_name, "'");
+  std::string names;
+  for (std::string const& name : header_) names += text(names.empty() ? "" : ", ", name);
+  throw InputError(path_.string(), ": has no column '", lowercase_name, "'; the row above its numbers names ",
+                   names);
 }
 
 double Table::number(std::size_t row, std::size_t column) const {

@@ -40,6 +40,8 @@ class Table {
  private:
   std::string_view cell(std::size_t row, std::size_t column) const { return cells_[row * columns_ + column]; }
   void require_one_decimal_mark() const;
+  /// Refuses a table in which every number with `mark` could be one in groups of three digits.
+  void refuse_thousands(char mark) const;
 
   Path path_;
   std::string text_;
