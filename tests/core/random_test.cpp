@@ -8,8 +8,8 @@ namespace {
 TEST(RandomStream, IsPhiloxWithTenRounds) {
   // The generator's published answer for a zero counter and key.
   Uniforms const u = RandomStream{}.draw(0, 0);
-  EXPECT_FLOAT_EQ(u.a, 0x6627e8d5 * 0x1p-32F);
-  EXPECT_FLOAT_EQ(u.d, 0x9b00dbd8 * 0x1p-32F);
+  EXPECT_FLOAT_EQ(u.a, static_cast<float>(0x6627e8d5 * 0x1p-32));
+  EXPECT_FLOAT_EQ(u.d, static_cast<float>(0x9b00dbd8 * 0x1p-32));
 }
 
 TEST(RandomStream, NeighbouringDrawsAreIndependent) {

@@ -150,7 +150,7 @@ Minimum fit_hypothesis(Analyzer& analyzer, Hypothesis const& hypothesis, Observa
   std::vector<double> start = hypothesis.starts.front();
   auto const parameters = static_cast<Eigen::Index>(start.size());
   Eigen::Index const size = parameters + (options.free_yield ? 2 : 1);
-  Minimum const nothing{false, NAN, std::vector<double>(size, NAN), {}};
+  Minimum nothing{false, NAN, std::vector<double>(size, NAN), {}};
   if (static_cast<Eigen::Index>(observed.size()) < size) return nothing;
   validate(observed, analyzer.channels());
 
