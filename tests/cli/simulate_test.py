@@ -19,7 +19,8 @@ class Simulate(CommandTest):
         self.succeed("simulate", scene, *arguments, "-o", self.folder / "out.h5", **options)
         with h5py.File(self.folder / "out.h5") as file:
             columns = {f"{group}/{name}": file[group][name][:] for group in file for name in file[group]}
-            return columns | dict(file["fates"].attrs) | dict(file.attrs)
+            fates = {name: int(count) for name, count in file["fates"].attrs.items()}
+            return columns | fates | dict(file.attrs)
 
     def test_output_holds_hits_readouts_and_how_they_were_made(self):
         out = self.simulate("--photons", "1e2", "--events", 300, "--seed", 2**64 - 1, "--daq-copies", 2)

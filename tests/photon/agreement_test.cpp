@@ -1,3 +1,5 @@
+#include <kodet/pdf/analyzer.hpp>
+
 #include "../support/optics.hpp"
 
 namespace kodet::test {
@@ -57,6 +59,35 @@ TEST_P(Agreement, ChannelByChannel) {
     EXPECT_NEAR(cpu.fates.counts[fate], gpu.fates.counts[fate], sigmas * std::sqrt(cpu.fates.counts[fate]))
         << fate_names[fate];
   }
+}
+
+TEST_P(Agreement, InDensitiesAndLikelihood) {
+  DaqResponse const response{1.5, {}, 1, 0.3};
+  FlashEvents const light{flash({100, 0, 0}, 380), 200, 1000};
+  Observation const observed =
+      Simulator(Backend::openmp, busy_detector(), response).run(FlashEvents{light.flash, 200}).readouts;
+  ASSERT_GT(observed.size(), 10);
+  RunOptions const options{GetParam(), 4};
+  Window const window{{-5, 60}, {-1, 6}};
+
+  std::vector<Estimate> estimates[2];
+  for (Backend const backend : available_backends()) {
+    auto const analyzer = Analyzer::create(backend, busy_detector(), response);
+    analyzer->simulate_hypothesis(light, GetParam());
+    auto& own = estimates[static_cast<int>(backend)];
+    for (auto const& part :
+         {analyzer->likelihood(observed, {{}}, true),
+          analyzer->neighbours(light, observed, {window}, options).densities(),
+          analyzer->kernel_sums(light, observed, analyzer->moments(light, window, options), options)
+              .densities()}) {
+      own.insert(own.end(), part.begin(), part.end());
+    }
+    for (std::uint32_t const count : analyzer->histograms(light, {window, 10, 3}, options).counts)
+      own.push_back({1.0 * count, std::sqrt(count) + 4});
+  }
+  // The samples are nearly the same, so they must agree within one standard error, not several.
+  for (std::size_t i = 0; i < estimates[0].size(); ++i)
+    ASSERT_NEAR(estimates[0][i].value, estimates[1][i].value, estimates[0][i].error) << i;
 }
 
 INSTANTIATE_TEST_SUITE_P(, Agreement,
