@@ -119,6 +119,17 @@ TEST_P(Fits, FindATracksDirectionAndYield) {
   }
 }
 
+TEST_P(Fits, TellWhichWayARingWasDrawn) {
+  // All hits of a centred ring come at one time, which a source behind the wall would explain too.
+  Track const track{.position = {400, 0, 0}, .direction = {1, 0, 0}, .length = 500, .cherenkov = {350, 500}};
+  SourceFitOptions options;
+  options.free_direction = options.free_yield = true;
+  SourceFit const fit = SourceFitter(GetParam(), tiled_cube(), response, track, 300, options)
+                            .fit(observe(GetParam(), track, 300, 1));
+  EXPECT_GT(fit.values[4], 0.98);
+  EXPECT_NEAR(fit.values[0], 400, 300);
+}
+
 TEST_P(Fits, MarkEventsThatCannotBeFitted) {
   SourceFitter fitter(GetParam(), tiled_cube(), response, flash(), 150);
   EXPECT_EQ(fitter.fit({}).status, FitStatus::no_hits);

@@ -71,6 +71,14 @@ TEST_P(Likelihoods, UseATabulatedResponseAndSurviveAnImpossibleHit) {
   EXPECT_REFUSED(sheets.analyzer->likelihood({{0, 2, 0, 0, 4, 1, 0}}, {{}}, true), "there are 2 channels");
 }
 
+TEST_P(Likelihoods, NoYieldLetsADarkHypothesisExplainAHit) {
+  TwoSheets const sheets(GetParam(), {2, {}, 1, 0.4});
+  sheets.analyzer->simulate_hypothesis(FlashEvents{beam({1, 2, 300}, {0, 0, 1}), 100, 100}, {});
+  auto const estimates = sheets.analyzer->likelihood({{0, 0, 0, 0, 1, 30, 0}}, {{0, 1}, {0, 1e6}}, true);
+  EXPECT_GT(estimates[0].value, 20);
+  EXPECT_NEAR(estimates[1].value, estimates[0].value, 1e-6);
+}
+
 TEST_P(Likelihoods, KnowTheirMonteCarloUncertainty) {
   TwoSheets const sheets(GetParam(), {2, {}, 1, 0.4});
   std::vector<Estimate> estimates;

@@ -98,10 +98,13 @@ std::vector<Vec3d> FirstGuess::candidates(Boxd const& bounds, bool directed) con
   // Where timing says little the centroid does better; in a sphere it lies two thirds of the way out.
   std::vector<Vec3d> places{vertex, centroid, bounds.centre() + 1.5 * (centroid - bounds.centre()),
                             bounds.centre()};
-  // The times of a ring hardly say how far back its source lies.
-  for (int sixteenth = 1; directed && sixteenth < 24; ++sixteenth) {
-    Vec3d const place = centroid - largest_magnitude(bounds.size()) * sixteenth / 16 * direction;
-    if (bounds.distance_to(place) == 0) places.push_back(place);
+  // The times of a ring give its axis, but hardly say how far along it, or on which side, its source lies.
+  Vec3d const inward = bounds.centre() - centroid;
+  for (Vec3d const axis : {direction, -direction, length(inward) > 0 ? normalized(inward) : direction}) {
+    for (int sixteenth = 1; directed && sixteenth < 24; ++sixteenth) {
+      Vec3d const place = centroid + largest_magnitude(bounds.size()) * sixteenth / 16 * axis;
+      if (bounds.distance_to(place) == 0) places.push_back(place);
+    }
   }
   return places;
 }

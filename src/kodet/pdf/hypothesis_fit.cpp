@@ -28,6 +28,9 @@ class ProfiledLikelihood {
       : analyzer_(analyzer), hypothesis_(hypothesis), observed_(observed), options_(options) {
     std::vector<ResponseModel::Point> table;
     response_ = model_of(analyzer.response(), table);
+    validate(observed, analyzer.channels());
+    if (!(options.effort >= 0.01 && options.effort <= 1000))
+      throw InputError("the effort is ", options.effort, "; it must be from 0.01 to 1000");
   }
 
   /// How many events a full probe needs; 0 if the hypothesis sends no light to any channel.
@@ -142,29 +145,35 @@ class ProfiledLikelihood {
 
 }  // namespace
 
+std::vector<double> likeliest(Analyzer& analyzer, Hypothesis const& hypothesis,
+                              std::vector<std::vector<double>> const& candidates, Observation const& observed,
+                              FitOptions const& options) {
+  if (candidates.empty()) throw InputError("there are no candidates to choose from");
+  ProfiledLikelihood likelihood(analyzer, hypothesis, observed, options);
+  double events = 0;
+  for (std::size_t i = 0; i < candidates.size() && events == 0 && !observed.empty(); ++i)
+    events = likelihood.events_needed(candidates[i]);
+  if (events == 0) return candidates.front();
+  std::vector<double> values;
+  values.reserve(candidates.size());
+  for (auto const& candidate : candidates) {
+    // Each starts afresh: the best time of one says nothing about another's.
+    values.push_back(ProfiledLikelihood(likelihood)(candidate, rough_share * events, 0).objective.value);
+  }
+  return candidates[std::ranges::min_element(values) - values.begin()];
+}
+
 Minimum fit_hypothesis(Analyzer& analyzer, Hypothesis const& hypothesis, Observation const& observed,
                        FitOptions const& options) {
-  if (hypothesis.starts.empty()) throw InputError("a hypothesis needs a starting point");
-  if (!(options.effort >= 0.01 && options.effort <= 1000))
-    throw InputError("the effort is ", options.effort, "; it must be from 0.01 to 1000");
-  std::vector<double> start = hypothesis.starts.front();
+  std::vector<double> const& start = hypothesis.start;
   auto const parameters = static_cast<Eigen::Index>(start.size());
   Eigen::Index const size = parameters + (options.free_yield ? 2 : 1);
   Minimum nothing{false, NAN, std::vector<double>(size, NAN), {}};
   if (static_cast<Eigen::Index>(observed.size()) < size) return nothing;
-  validate(observed, analyzer.channels());
 
   ProfiledLikelihood likelihood(analyzer, hypothesis, observed, options);
-  double events = 0;
-  for (std::size_t i = 0; i < hypothesis.starts.size() && events == 0; ++i)
-    events = likelihood.events_needed(hypothesis.starts[i]);
+  double const events = likelihood.events_needed(start);
   if (events == 0) return nothing;
-  if (hypothesis.starts.size() > 1) {
-    std::vector<double> values;
-    for (auto const& candidate : hypothesis.starts)
-      values.push_back(likelihood(candidate, rough_share * events, 0).objective.value);
-    start = hypothesis.starts[std::ranges::min_element(values) - values.begin()];
-  }
 
   auto const probe = [&](std::vector<double> const& point, ProbeEffort effort) {
     return likelihood(point, effort.full ? events : rough_share * events, effort.replica);

@@ -18,9 +18,14 @@ struct FitOptions {
 struct Hypothesis {
   /// The light of so many events. What it points to must stay valid until the next call.
   std::function<Light(std::vector<double> const& parameters, std::uint64_t events)> light;
-  std::vector<std::vector<double>> starts;  ///< The fit begins at the likeliest of them.
-  std::vector<double> steps;                ///< Changes that would move a hit's time or rate noticeably.
+  std::vector<double> start;
+  std::vector<double> steps;  ///< Changes that would move a hit's time or rate noticeably.
 };
+
+/// The likeliest of several sets of parameters, by a rough simulation of each: a start for a fit.
+std::vector<double> likeliest(Analyzer& analyzer, Hypothesis const& hypothesis,
+                              std::vector<std::vector<double>> const& candidates, Observation const& observed,
+                              FitOptions const& options = {});
 
 /// The values are the parameters, the shift in time, and with `free_yield` the factor on the light.
 Minimum fit_hypothesis(Analyzer& analyzer, Hypothesis const& hypothesis, Observation const& observed,

@@ -82,9 +82,9 @@ struct HitModel {
       for (int j = 0; j < 5; ++j) squares[j] += products[j];
     }
     // What a fraction of one more arrival would add keeps an unexplained hit from deciding everything.
-    double const unseen = 0.1 + 1e-3 * light.mean * events;
-    rate += unseen / time_span;
-    later += 0.1;
+    // It must not grow with the yield, or a dark hypothesis with a huge yield would explain any event.
+    rate += (0.1 / variation.yield + 1e-3 * light.mean * events) / time_span;
+    later += 0.1 / variation.yield;
 
     double const scale = variation.yield / events;
     LaterPulses const pulses =

@@ -97,36 +97,51 @@ SourceFit SourceFitter::fit(Observation const& observed) {
 
   Boxd const bounds = analyzer_->bounds();
   FirstGuess const guess(observed, centres_, bounds, speed_, time_sigma_);
-  std::optional<Bearing> const bearing =
-      options_.free_direction ? std::optional(Bearing{guess.direction}) : std::nullopt;
-  Hypothesis hypothesis;
-  hypothesis.light = [&](std::vector<double> const& parameters, std::uint64_t events) {
+  auto const light_at = [&](std::vector<double> const& parameters, std::optional<Vec3d> aim,
+                            std::uint64_t events) {
+    // A fit that runs away must end as not converged, and not as a refused source.
+    auto const bounded = [&](int axis) { return clamp(parameters[axis], -max_coordinate, max_coordinate); };
     Source source = source_;
     std::visit(
         [&](auto& light) {
-          // A fit that runs away must end as not converged, and not as a refused source.
-          auto const bounded = [&](int axis) {
-            return clamp(parameters[axis], -max_coordinate, max_coordinate);
-          };
           light.position = {bounded(0), bounded(1), bounded(2)};
           light.time = 0;
-          if (bearing) light.direction = Vec3f(normalized(bearing->unscaled(parameters)));
+          if (aim) light.direction = Vec3f(normalized(*aim));
         },
         source);
     return events_from(source, photons_, events);
   };
 
-  for (Vec3d const middle : guess.candidates(
-           bounds, std::holds_alternative<Track>(source_) || std::get<Flash>(source_).direction)) {
+  // A candidate is a start and a direction, and the guesses are for the middle of a track.
+  auto const* track = std::get_if<Track>(&source_);
+  std::vector<std::vector<double>> candidates;
+  for (Vec3d const middle :
+       guess.candidates(bounds, track != nullptr || std::get<Flash>(source_).direction)) {
     Vec3d const aim = mean_direction(observed, centres_, middle);
-    Vec3d start = middle;
-    if (auto const* track = std::get_if<Track>(&source_))
-      start = start - track->length / 2 * (bearing ? aim : normalized(Vec3d(track->direction)));
-    auto& parameters = hypothesis.starts.emplace_back(std::vector{start.x, start.y, start.z});
-    if (!bearing) continue;
-    for (Vec3d const across : bearing->across)
-      parameters.push_back(dot(aim, across) / std::max(dot(aim, bearing->forward), 0.3));
+    Vec3d const start =
+        track == nullptr ? middle
+                         : middle - track->length / 2 *
+                                        (options_.free_direction ? aim : normalized(Vec3d(track->direction)));
+    candidates.push_back({start.x, start.y, start.z, aim.x, aim.y, aim.z});
   }
+  auto const aim_of = [&](std::vector<double> const& candidate) {
+    return options_.free_direction ? std::optional(Vec3d{candidate[3], candidate[4], candidate[5]})
+                                   : std::nullopt;
+  };
+  Hypothesis hypothesis;
+  hypothesis.light = [&](std::vector<double> const& candidate, std::uint64_t events) {
+    return light_at(candidate, aim_of(candidate), events);
+  };
+  hypothesis.start = likeliest(*analyzer_, hypothesis, candidates, observed, options_);
+
+  std::optional<Bearing> bearing;
+  if (auto const aim = aim_of(hypothesis.start)) bearing = Bearing{*aim};
+  hypothesis.start.resize(3);
+  if (bearing) hypothesis.start.resize(5);
+  hypothesis.light = [&](std::vector<double> const& parameters, std::uint64_t events) {
+    return light_at(parameters, bearing ? std::optional(bearing->unscaled(parameters)) : std::nullopt,
+                    events);
+  };
   double const extent = largest_magnitude(bounds.size());
   hypothesis.steps.assign(3, clamp(0.5 * speed_ * time_sigma_, extent / 2000, extent / 16));
   if (bearing) hypothesis.steps.resize(5, 0.02);
