@@ -2,7 +2,8 @@ find_package(CLI11 REQUIRED)
 
 kodet_add_program(kodet USES io
   KERNELS session.cpp
-  HOST command.cpp fit.cpp info.cpp main.cpp map.cpp progress.cpp reconstruct.cpp seed.cpp simulate.cpp
+  HOST command.cpp fit.cpp info.cpp interruption.cpp main.cpp map.cpp progress.cpp
+    reconstruct.cpp seed.cpp simulate.cpp
   LIBRARIES CLI11::CLI11 HDF5::HDF5)
 
 find_package(PkgConfig REQUIRED)

@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 #include <cstdio>
 #include <utility>
 
@@ -9,30 +7,15 @@
 #include <kodet/cli/progress.hpp>
 
 namespace kodet::cli {
-namespace {
 
-std::atomic<int> received_signal = 0;
-
-void note_signal(int signal) {
-  received_signal = signal;
-  std::signal(signal, SIG_DFL);
-}
-
-void handle_signals(void (*handler)(int)) {
-  for (int const signal : {SIGINT, SIGTERM}) std::signal(signal, handler);
-}
-
-}  // namespace
-
-ProgressBar::ProgressBar(std::string label) : label_(std::move(label)) { handle_signals(note_signal); }
+ProgressBar::ProgressBar(std::string label) : label_(std::move(label)) {}
 
 ProgressBar::~ProgressBar() {
-  handle_signals(SIG_DFL);
   if (drawn_at_ > 0) std::fputs("\r\033[K", stderr);
 }
 
 void ProgressBar::update(double fraction_done) {
-  if (received_signal != 0) throw Interrupted{received_signal};
+  if (watch_.signal() != 0) throw Interrupted{watch_.signal()};
   double const now = elapsed_seconds();
   if (now < drawn_at_ + 0.1 || fraction_done <= 0 || isatty(STDERR_FILENO) == 0) return;
   drawn_at_ = now;

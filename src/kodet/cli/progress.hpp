@@ -3,6 +3,8 @@
 #include <chrono>
 #include <string>
 
+#include <kodet/cli/interruption.hpp>
+
 namespace kodet::cli {
 
 /// Thrown from ProgressBar::update after Ctrl-C or SIGTERM, so that partial files are removed.
@@ -23,6 +25,7 @@ class ProgressBar {
   double elapsed_seconds() const;
 
  private:
+  InterruptionWatch watch_;
   std::string label_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   double drawn_at_ = 0;

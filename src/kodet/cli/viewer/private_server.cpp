@@ -1,10 +1,11 @@
-#include <csignal>
+
 #include <deque>
 #include <future>
 
 #include <httplib.h>
 #include <unistd.h>
 
+#include <kodet/cli/interruption.hpp>
 #include <kodet/cli/viewer/private_server.hpp>
 #include <kodet/core/error.hpp>
 #include <kodet/io/text.hpp>
@@ -15,13 +16,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr char const* loopback = "127.0.0.1";
-
-std::atomic<bool> interrupted = false;
-
-void note_interruption(int signal) {
-  interrupted = true;
-  std::signal(signal, SIG_DFL);
-}
 
 std::string random_token() {
   std::array<unsigned char, 16> bytes{};
@@ -83,6 +77,7 @@ class JobQueue {
 }  // namespace
 
 struct PrivateServer::State {
+  InterruptionWatch watch;
   httplib::Server http;
   JobQueue jobs;
   std::string token = random_token();
@@ -120,12 +115,9 @@ PrivateServer::PrivateServer(int port) : state_(std::make_unique<State>()) {
   state_->port = port == 0 ? http.bind_to_any_port(loopback) : http.bind_to_port(loopback, port) ? port : -1;
   if (state_->port < 0)
     throw InputError("cannot listen on port ", port, " of ", loopback, "; choose another with --port");
-  for (int const signal : {SIGINT, SIGTERM}) std::signal(signal, note_interruption);
 }
 
-PrivateServer::~PrivateServer() {
-  for (int const signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
-}
+PrivateServer::~PrivateServer() = default;
 
 int PrivateServer::port() const { return state_->port; }
 std::string const& PrivateServer::token() const { return state_->token; }
@@ -151,7 +143,7 @@ void PrivateServer::serve() {
   auto listening = std::async(std::launch::async, [this] { return state_->http.listen_after_bind(); });
   bool stopped = false;
   while (listening.wait_for(0s) != std::future_status::ready) {
-    if (interrupted && !stopped && state_->http.is_running()) {
+    if (state_->watch.signal() != 0 && !stopped && state_->http.is_running()) {
       state_->http.stop();
       stopped = true;
     }
