@@ -68,4 +68,14 @@ KODET_FUNCTION void absorb_or_reemit(optics::Optics const& optics, Photon& photo
   photon.flags |= flag::bulk_absorbed;
 }
 
+KODET_FUNCTION void end_flight_in_bulk(optics::Optics const& optics, Bulk const& bulk, Flight const& flight,
+                                       Uniforms const& u, RandomStream const& random, Photon& photon) {
+  if (flight.scatters) {
+    scatter_rayleigh(photon, u.a, u.b, u.c);
+    photon.flags |= flag::scattered;
+  } else {
+    absorb_or_reemit(optics, photon, bulk.absorption_rate, u.a, random);
+  }
+}
+
 }  // namespace kodet

@@ -59,16 +59,6 @@ KODET_FUNCTION void fly(Photon& photon, Bulk const& bulk, double distance) {
   if (bulk.fading_rate > 0) photon.weight *= std::exp(-bulk.fading_rate * static_cast<float>(distance));
 }
 
-KODET_FUNCTION void end_flight_in_bulk(optics::Optics const& optics, Bulk const& bulk, Flight const& flight,
-                                       Uniforms const& u, RandomStream const& random, Photon& photon) {
-  if (flight.scatters) {
-    scatter_rayleigh(photon, u.a, u.b, u.c);
-    photon.flags |= flag::scattered;
-  } else {
-    absorb_or_reemit(optics, photon, bulk.absorption_rate, u.a, random);
-  }
-}
-
 KODET_FUNCTION void play_roulette(TransportOptions const& options, RandomStream const& random,
                                   Photon& photon) {
   if (!options.weighted || !photon.alive() || photon.weight >= options.roulette_weight) return;
