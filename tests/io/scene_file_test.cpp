@@ -62,6 +62,29 @@ TEST(SceneFiles, ReadSpectraFromFilesInEitherColumnOrder) {
   }
 }
 
+TEST(SceneFiles, ReadVolumesAndGeant4sModels) {
+  SceneDescription const scene = read(R"(report_to = 'a table.csv'
+[materials.steel]
+opaque = true
+mie = {length = 5, forward = 0.9}
+[surfaces.paint]
+model = 'glisur'
+finish = 'ground_back_painted'
+gap_index = 1.1
+[volumes]
+tank = {mother = 'hall', borders = {hall = 'paint'}}
+hall = {}
+)",
+                                      "channel\n-1")
+                                     .scene;
+  EXPECT_TRUE(scene.materials[1].opaque);
+  EXPECT_EQ(scene.materials[1].mie.value_or(MieScattering{}).forward, 0.9);
+  EXPECT_EQ(std::get<Geant4Surface>(scene.surfaces[0].model).finish, Finish::ground_back_painted);
+  EXPECT_EQ(scene.volumes[0].borders.at("hall"), "paint");
+  EXPECT_THAT(scene.placements[0].report_to, testing::ElementsAre(-1));
+  EXPECT_REFUSED(read("[volumes.a]\nmother = 'b'"), "s.toml:12: volumes.a.mother: no volume is named 'b'");
+}
+
 TEST(SceneFiles, NameThePlaceAndCauseOfEachMistake) {
   EXPECT_REFUSED(read("chanels = true"), "s.toml:11: place.chanels: unknown key; did you mean 'channels'?");
   EXPECT_REFUSED(read("transforms = 'none.csv'"), "none.csv: No such file");

@@ -110,5 +110,39 @@ TEST_P(Bulk, ThereMayBeHundredsOfMaterialsAndSurfaces) {
               1e-5);
 }
 
+TEST_P(Bulk, MieScatteringHasTwoHenyeyGreensteinLobes) {
+  auto const lobe = [](double g, double cosine) {
+    return g == 0 ? (1 + cosine) / 2
+                  : (1 - g * g) / (2 * g) * (1 / std::sqrt(1 + g * g - 2 * g * cosine) - 1 / (1 + g));
+  };
+  for (MieScattering const& mie : {MieScattering{300, 0.9, 0.6, 0.8}, {300, 0, -0.3, 0.5}}) {
+    Bench bench({.name = "", .absorption_length = 900, .mie = mie});
+    auto const photons = having(
+        after_steps(GetParam(), bench.add_box(1e5, "black"), beam({}, {0, 0, 1}, Vec3f{1, 0, 0}), many),
+        flag::scattered);
+    EXPECT_TRUE(is_share(photons.size(), many, 0.75));
+    EXPECT_TRUE(follows(values_of(photons, distance_flown), exponential(225)));
+    EXPECT_TRUE(
+        follows(values_of(photons, [](Photon const& p) { return p.direction.z; }), [&](double cosine) {
+          return mie.forward_share * lobe(mie.forward, cosine) +
+                 (1 - mie.forward_share) * (1 - lobe(mie.backward, -cosine));
+        }));
+    Vec3d const direction(photons.at(0).direction);
+    EXPECT_TRUE(same_axis(photons[0].polarization, Vec3d{1, 0, 0} - direction.x * direction));
+  }
+}
+
+TEST_P(Bulk, AComponentMayEmitOnlyLongerWavelengths) {
+  Bench bench({.name = "", .components = {{10, 1, Spectrum{{400, 0}, {450, 1}, {500, 2}}, 0, {}, true}}});
+  bench.add_box(1e5, "black");
+  for (double const absorbed : {300.0, 430.0, 480.0}) {
+    double const lost = square(std::max(absorbed - 400, 0.0) / 100);
+    auto const photons = after_steps(GetParam(), bench, flash({}, static_cast<float>(absorbed)), many);
+    EXPECT_TRUE(follows(values_of(photons, &Photon::wavelength),
+                        [&](double x) { return (square((x - 400) / 100) - lost) / (1 - lost); }));
+  }
+  EXPECT_EQ(shine(GetParam(), bench, flash({}, 510), 100).fates[Fate::bulk_absorbed], 100);
+}
+
 }  // namespace
 }  // namespace kodet::test

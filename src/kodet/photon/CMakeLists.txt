@@ -1,6 +1,6 @@
 kodet_add_module(photon USES geometry
   KERNELS emitter.cpp photon_upload.cpp scene.cpp selection.cpp source.cpp transport.cpp
-  HOST material.cpp optics_builder.cpp photon_arrays.cpp scene_description.cpp source_description.cpp surface.cpp)
+  HOST material.cpp optics_builder.cpp part_builder.cpp photon_arrays.cpp scene_description.cpp source_description.cpp surface.cpp)
 
 if(KODET_HAS_CUDA)
   # Two ulp in a float's quotient or root are harmless here, and the exact forms cost calls and registers.

@@ -45,8 +45,10 @@ KODET_FUNCTION Flight flight_of(Bulk const& bulk, float scattering_depth, float 
   return {kodet::min(to_scatter, to_absorb), to_scatter < to_absorb};
 }
 
-KODET_FUNCTION void absorb_or_reemit(optics::Optics const& optics, Photon& photon, float absorption_rate,
-                                     float u, RandomStream const& random) {
+/// The component that ends a flight and sends the photon on, or null if the photon is lost.
+KODET_FUNCTION optics::ComponentRecord const* choose_component(optics::Optics const& optics,
+                                                               Photon const& photon, float absorption_rate,
+                                                               float u) {
   optics::MaterialRecord const material = read_only(optics.materials[photon.medium]);
   float left = u * absorption_rate;
   KODET_GPU_UNROLL(1)
@@ -54,28 +56,70 @@ KODET_FUNCTION void absorb_or_reemit(optics::Optics const& optics, Photon& photo
     optics::ComponentRecord const& component = optics.components[material.first_component + i];
     optics::Values const values = optics.at(component.table, photon.wavelength);
     left -= values.b / values.a;
-    if (left >= 0) continue;
+    if (left < 0) return &component;
+  }
+  return nullptr;
+}
 
-    Uniforms const where = random.draw(purpose::emission, 2 * photon.steps);
-    Uniforms const what = random.draw(purpose::emission, 2 * photon.steps + 1);
-    depolarize(photon, random_isotropic(where.a, where.b), where.c);
-    photon.wavelength = component.emission_spectrum.sample(optics.distributions, what.a);
-    photon.time += component.emission_time ? component.emission_time.sample(optics.distributions, what.b)
-                                           : -component.decay_time * std::log(what.b);
-    photon.flags |= flag::bulk_reemitted;
+/// The share of a distribution that lies below `x`.
+KODET_FUNCTION float share_below(DistributionPoint const* points, Distribution distribution, float x) {
+  std::uint32_t low = distribution.first;
+  for (std::uint32_t high = low + distribution.size - 1; high - low > 1;) {
+    std::uint32_t const middle = (low + high) / 2;
+    (points[middle].x <= x ? low : high) = middle;
+  }
+  DistributionPoint const a = points[low];
+  DistributionPoint const b = points[low + 1];
+  if (x >= b.x) return b.cumulative;
+  float const along = kodet::max(x - a.x, 0.0F) / (b.x - a.x);
+  float const area = along * ((2 - along) * a.density + along * b.density);
+  return a.cumulative + (area > 0 ? (b.cumulative - a.cumulative) * area / (a.density + b.density) : 0);
+}
+
+KODET_FUNCTION void reemit(optics::Optics const& optics, optics::ComponentRecord const& component,
+                           RandomStream const& random, Photon& photon) {
+  float const out_of_reach =
+      component.redshift_only
+          ? share_below(optics.distributions, component.emission_spectrum, photon.wavelength)
+          : 0;
+  if (out_of_reach >= 1) {
+    photon.flags |= flag::bulk_absorbed;
     return;
   }
-  photon.flags |= flag::bulk_absorbed;
+  Uniforms const where = random.draw(purpose::emission, 2 * photon.steps);
+  Uniforms const what = random.draw(purpose::emission, 2 * photon.steps + 1);
+  depolarize(photon, random_isotropic(where.a, where.b), where.c);
+  photon.wavelength = component.emission_spectrum.sample(
+      optics.distributions, kodet::min(out_of_reach + (1 - out_of_reach) * what.a, 0x1.fffffep-1F));
+  photon.time += component.emission_time ? component.emission_time.sample(optics.distributions, what.b)
+                                         : -component.decay_time * std::log(what.b);
+  photon.flags |= flag::bulk_reemitted;
+}
+
+KODET_FUNCTION Vec3f mie_direction(optics::ComponentRecord const& mie, Vec3f direction, float u, float v,
+                                   float w) {
+  bool const forward = u < mie.forward_share;
+  float const cosine = henyey_greenstein_cosine(forward ? mie.forward : mie.backward, v);
+  return random_on_cone(direction, forward ? cosine : -cosine, w);
 }
 
 KODET_FUNCTION void end_flight_in_bulk(optics::Optics const& optics, Bulk const& bulk, Flight const& flight,
                                        Uniforms const& u, RandomStream const& random, Photon& photon) {
+  Vec3f direction;
   if (flight.scatters) {
-    scatter_rayleigh(photon, u.a, u.b, u.c);
-    photon.flags |= flag::scattered;
+    direction = rayleigh_direction(photon, u.a, u.b, u.c);
   } else {
-    absorb_or_reemit(optics, photon, bulk.absorption_rate, u.a, random);
+    optics::ComponentRecord const* const component =
+        choose_component(optics, photon, bulk.absorption_rate, u.a);
+    if (component == nullptr) {
+      photon.flags |= flag::bulk_absorbed;
+      return;
+    }
+    if (!component->is_mie) return reemit(optics, *component, random, photon);
+    direction = mie_direction(*component, photon.direction, u.b, u.c, u.d);
   }
+  scatter_into(photon, direction);
+  photon.flags |= flag::scattered;
 }
 
 }  // namespace kodet

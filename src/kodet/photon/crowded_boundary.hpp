@@ -5,6 +5,7 @@
 #include <kodet/photon/boundary.hpp>
 #include <kodet/photon/directions.hpp>
 #include <kodet/photon/photon.hpp>
+#include <kodet/photon/volume_contact.hpp>
 
 // The rare case in which a ray meets several faces at once: at an edge, or where solids touch.
 namespace kodet {
@@ -107,10 +108,9 @@ struct FaceStack {
 /// photon stays where it is meanwhile, so no corner can let it out. `layer` counts the surfaces of this
 /// boundary that it has passed already.
 template <class Node>
-KODET_COLD_FUNCTION CrowdedBoundary resolve_crowded(bvh::Tree<Node> const tree,
-                                                    optics::PartRecord const* parts, Vec3d origin, Vec3f aim,
-                                                    std::uint32_t medium, int layer, RandomStream random,
-                                                    std::uint32_t step) {
+KODET_COLD_FUNCTION CrowdedBoundary resolve_crowded(bvh::Tree<Node> const tree, optics::Parts const parts,
+                                                    Vec3d origin, Vec3f aim, std::uint32_t medium, int layer,
+                                                    RandomStream random, std::uint32_t step) {
   constexpr std::uint32_t attempts = 32;
   float angle = 0x1p-22F;
   KODET_GPU_UNROLL(1)
@@ -125,6 +125,7 @@ KODET_COLD_FUNCTION CrowdedBoundary resolve_crowded(bvh::Tree<Node> const tree,
     detail::FaceStack stack;
     double last = first.distance;
     bool parallel = true;
+    int touching = 0;
     KODET_GPU_UNROLL(1)
     for (int i = 0; i < nearest.count && parallel; ++i) {
       bvh::Crossing const crossing = nearest.crossings[i];
@@ -134,12 +135,15 @@ KODET_COLD_FUNCTION CrowdedBoundary resolve_crowded(bvh::Tree<Node> const tree,
       }
       Face const face = face_at(tree, parts, crossing.slot, crossing.instance, direction);
       stack.add(face);
+      nearest.crossings[touching++] = crossing;
       last = crossing.distance;
       parallel = dot(face.normal, stack.faces[0].normal) > 1 - 1e-5F;
     }
     if (!parallel) continue;
     Boundary boundary = boundary_between(tree.frame, stack.faces[0], first.distance, last);
-    stack.walk(medium, layer, boundary);
+    if (!parts.has_volumes() ||
+        !join_volumes(tree, parts, nearest.crossings, touching, direction, boundary.face))
+      stack.walk(medium, layer, boundary);
     return {boundary, direction};
   }
   return {};

@@ -23,6 +23,12 @@ KODET_FUNCTION Vec3f random_dipole(Vec3f axis, float u, float v) {
   return random_on_cone(axis, 2 * on_circle(std::asin(2 * u - 1) * (1 / (6 * pi_f))).sin, v);
 }
 
+/// The cosine of Henyey and Greenstein's phase function with the mean `g`, in a form that holds at g = 0.
+KODET_FUNCTION float henyey_greenstein_cosine(float g, float u) {
+  float const ratio = (1 + g) / kodet::max((1 - g) * (1 - u) + (1 + g) * u, 1e-15F);
+  return kodet::min(2 * u * square(ratio) * (1 - g * (1 - u)) - 1, 1.0F);
+}
+
 /// The part of `vector` across the unit `direction`, made a unit vector; any such if there is no part.
 KODET_FUNCTION Vec3f unit_across(Vec3f direction, Vec3f vector) {
   // Two cross products stay transverse where a subtraction would cancel.

@@ -28,6 +28,26 @@ KODET_FUNCTION BoundaryResponse fresnel_response(float ratio, float cosine) {
   return {{s * s, p * p, {s * p, 0}}, {1 - s * s, 1 - p * p, {std::sqrt((1 - s * s) * (1 - p * p)), 0}}};
 }
 
+KODET_FUNCTION Coherency ideal_conductor() { return {1, 1, {-1, 0}}; }
+
+/// What a thick metal of complex index `metal` reflects of light in a medium of index n1.
+KODET_FUNCTION Coherency metal_reflection(float n1, Complex metal, float cosine) {
+  Complex const permittivity = (1 / square(n1)) * (metal * metal);
+  Complex const inside = (permittivity - Complex{1 - square(cosine), 0}).root();
+  Complex const outside{cosine, 0};
+  return coherency_of((outside - inside) / (outside + inside),
+                      (permittivity * outside - inside) / (permittivity * outside + inside));
+}
+
+KODET_FUNCTION Vec3f reflected_direction(Vec3f direction, Vec3f normal, float cosine) {
+  return direction + 2 * cosine * normal;
+}
+
+KODET_FUNCTION Vec3f refracted_direction(Vec3f direction, Vec3f normal, float cosine, float ratio) {
+  float const refracted = std::sqrt(kodet::max(refracted_cosine_squared(ratio, cosine), 0.0F));
+  return ratio * direction + (ratio * cosine - refracted) * normal;
+}
+
 /// A film of complex index `film` between the indices n1 and n3; `thickness` is in vacuum wavelengths.
 KODET_COLD_FUNCTION inline BoundaryResponse film_response(float n1, Complex film, float n3, float thickness,
                                                           float cosine) {

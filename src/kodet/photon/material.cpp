@@ -29,9 +29,17 @@ void validate_scintillation(Scintillation const& scintillation) {
   }
 }
 
+void validate_mie(MieScattering const& mie) {
+  check::length("length", mie.length);
+  check::within("forward", mie.forward, -1, 1);
+  check::within("backward", mie.backward, -1, 1);
+  check::probability("forward_share", mie.forward_share);
+}
+
 }  // namespace
 
 void Material::validate() const {
+  if (mie) at_place("mie", [&] { validate_mie(*mie); });
   at_place("scintillation", [&] { validate_scintillation(scintillation); });
   check::index("refractive_index", refractive_index);
   if (group_index) check::index("group_index", *group_index);

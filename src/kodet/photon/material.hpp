@@ -18,6 +18,15 @@ struct Component {
   std::optional<Spectrum> emission_spectrum{};
   double decay_time = 0;
   std::optional<Spectrum> emission_time{};  ///< A density of delays, in place of `decay_time`.
+  bool redshift_only = false;  ///< It emits only the part of its spectrum beyond the absorbed wavelength.
+};
+
+/// Two Henyey-Greenstein lobes, one about the photon's direction and one about its reverse.
+struct MieScattering {
+  Spectrum length = infinity;
+  double forward = 0;  ///< The mean cosine of each lobe about its own axis.
+  double backward = 0;
+  double forward_share = 1;
 };
 
 /// One kind of a scintillator's light. Its delays have the density exp(-t / decay) (1 - exp(-t / rise)).
@@ -42,6 +51,8 @@ struct Material {
   Spectrum scattering_length = infinity;
   std::vector<Component> components{};
   Scintillation scintillation{};
+  std::optional<MieScattering> mie{};
+  bool opaque = false;  ///< It has no refractive index, and photons end at its boundaries.
 
   void validate() const;
 };

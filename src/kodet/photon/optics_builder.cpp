@@ -3,6 +3,7 @@
 
 #include <kodet/photon/name_index.hpp>
 #include <kodet/photon/optics_builder.hpp>
+#include <kodet/photon/part_builder.hpp>
 #include <kodet/photon/photon.hpp>
 
 namespace kodet::optics {
@@ -44,11 +45,21 @@ MaterialRecord record_of(HostOptics& optics, Material const& material) {
     optics.components.push_back(
         {append_table(optics, {&component.absorption_length, &component.reemit_probability}),
          append_if_given(optics, component.emission_spectrum),
-         append_if_given(optics, component.emission_time), static_cast<float>(component.decay_time)});
+         append_if_given(optics, component.emission_time), static_cast<float>(component.decay_time),
+         component.redshift_only});
   }
-  return {append_table(optics, {&material.refractive_index, &group_index, &material.absorption_length,
-                                &material.scattering_length}),
-          first, static_cast<std::uint32_t>(material.components.size())};
+  if (auto const& mie = material.mie) {
+    Spectrum const always = 1;
+    optics.components.push_back({.table = append_table(optics, {&mie->length, &always}),
+                                 .is_mie = true,
+                                 .forward = static_cast<float>(mie->forward),
+                                 .backward = static_cast<float>(mie->backward),
+                                 .forward_share = static_cast<float>(mie->forward_share)});
+  }
+  Spectrum const index = material.opaque ? Spectrum(no_index) : material.refractive_index;
+  return {
+      append_table(optics, {&index, &group_index, &material.absorption_length, &material.scattering_length}),
+      first, static_cast<std::uint32_t>(optics.components.size()) - first};
 }
 
 EmitterRecord emitter_of(HostOptics& optics, Material const& material) {
@@ -103,6 +114,17 @@ SurfaceRecord record_of(HostOptics& optics, DichroicSurface const& surface) {
           .angles = static_cast<std::uint32_t>(surface.angles.size())};
 }
 
+SurfaceRecord record_of(HostOptics& optics, Geant4Surface const& surface) {
+  Spectrum const eta = surface.eta.value_or(0);
+  Spectrum const gap_index = surface.gap_index.value_or(1);
+  double const spread = surface.facets == Facets::unified ? surface.sigma_alpha : 1 - surface.polish;
+  return {.table = append_table(optics, {&surface.reflectivity, &surface.transmittance, &surface.efficiency}),
+          .model = SurfaceModel::geant4,
+          .finish = {append_table(optics, {&surface.spike, &surface.lobe, &surface.backscatter}),
+                     append_table(optics, {&eta, &surface.k, &gap_index}), surface.facets, surface.finish,
+                     surface.metal, static_cast<float>(spread), static_cast<float>(surface.roughness)}};
+}
+
 }  // namespace
 
 HostOptics build_optics(SceneDescription const& description) {
@@ -122,17 +144,10 @@ HostOptics build_optics(SceneDescription const& description) {
         std::visit([&](auto const& model) { return record_of(optics, model); }, surface.model));
   }
 
-  NameIndex const material_named("material", description.materials);
-  NameIndex const surface_named("surface", description.surfaces);
-  for (Solid const& solid : description.solids) {
-    at_place("solid " + solid.name, [&] {
-      for (Part const& part : solid.parts) {
-        optics.parts.push_back({material_named(part.inside), material_named(part.outside),
-                                part.surface.empty() ? no_surface : surface_named(part.surface)});
-      }
-    });
-  }
-  optics.world = at_place("world", [&] { return material_named(description.world); });
+  optics.parts = build_parts(description);
+  if (optics.parts.has_volumes()) optics.surfaces.push_back({.model = SurfaceModel::exit});
+  optics.world =
+      at_place("world", [&] { return NameIndex("material", description.materials)(description.world); });
   optics.material_count = static_cast<std::uint32_t>(optics.materials.size());
   optics.channels = description.channel_of_copies();
   return optics;

@@ -5,9 +5,6 @@
 
 namespace kodet::optics {
 
-template <class T>
-using Vector = std::vector<T>;
-
 using HostOptics = Arrays<Vector>;
 
 /// Checks the description's materials, surfaces and names, and lays them out for kernels.

@@ -2,11 +2,14 @@
 
 #include <kodet/backends/memory.hpp>
 #include <kodet/core/distribution.hpp>
+#include <kodet/photon/part_layout.hpp>
+#include <kodet/photon/surface.hpp>
 
 // Materials and surfaces as kernels see them.
 namespace kodet::optics {
 
-inline constexpr std::uint32_t no_surface = 0xFFFFFFFF;
+/// The refractive index of an opaque material.
+inline constexpr float no_index = -1;
 
 /// Stands for an infinite length, which would not interpolate.
 inline constexpr float endless = 1e30F;
@@ -35,11 +38,15 @@ struct alignas(16) MaterialRecord {
   std::uint32_t components;
 };
 
+/// Mie scattering is one of these too, so that materials without it pay nothing.
 struct ComponentRecord {
   Table table;  ///< Absorption length, probability of re-emission.
-  Distribution emission_spectrum;
-  Distribution emission_time;
-  float decay_time;
+  Distribution emission_spectrum{};
+  Distribution emission_time{};
+  float decay_time = 0;
+  bool redshift_only = false;
+  bool is_mie = false;
+  float forward = 0, backward = 0, forward_share = 0;
 };
 
 /// What a material needs to turn particles' steps into light.
@@ -60,6 +67,18 @@ enum class SurfaceModel : std::uint8_t {
   wls,        // absorb, reemit, reflect_diffuse, reflect_specular
   thin_film,  // eta, k, detect, reflect_diffuse
   dichroic,
+  geant4,  // reflectivity, transmittance, efficiency
+  exit,    // The way out of the outermost volume.
+};
+
+struct FinishRecord {
+  Table reflections{};  ///< Spike, lobe, backscatter.
+  Table indices{};      ///< Eta (0 if there is none), k, the gap's index.
+  Facets facets{};
+  Finish finish{};
+  bool metal = false;
+  float spread = 0;  ///< Sigma alpha, or 1 - polish.
+  float roughness = 0;
 };
 
 struct SurfaceRecord {
@@ -70,15 +89,12 @@ struct SurfaceRecord {
   Distribution emission_spectrum{};
   std::uint32_t first_angle = 0;
   std::uint32_t angles = 0;
+  FinishRecord finish{};
 };
 
 struct DichroicAngle {
   Table table;  ///< Reflect, transmit.
   float angle;
-};
-
-struct alignas(16) PartRecord {
-  std::uint32_t inside, outside, surface;
 };
 
 /// Every array of a scene's optics. `Store` is std::vector on the host and a pointer in kernels.
@@ -94,16 +110,18 @@ struct Arrays {
   Store<ScintillationRecord> scintillations;
   Store<SurfaceRecord> surfaces;
   Store<DichroicAngle> angles;
-  Store<PartRecord> parts;
+  PartArrays<Store> parts;
   Store<std::int32_t> channels;  ///< Of each placed copy.
   std::uint32_t world = 0;
   std::uint32_t material_count = 0;
 };
 
-template <class T>
-using Pointer = T const*;
+/// What it takes to read a Table; small enough to hand to a function that is not inlined.
+struct Tables {
+  std::uint32_t const* guides;
+  float const* knots;
+  Values const* values;
 
-struct Optics : Arrays<Pointer> {
   KODET_FUNCTION Values at(Table const& table, float wavelength) const {
     if (table.cells == 0) return read_only(values[table.first_guide]);
     std::uint32_t const guide = table.first_guide + table.cell(wavelength);
@@ -122,6 +140,13 @@ struct Optics : Arrays<Pointer> {
     Values const above = read_only(values[row + 1]);
     return {rest * below.a + share * above.a, rest * below.b + share * above.b,
             rest * below.c + share * above.c, rest * below.d + share * above.d};
+  }
+};
+
+struct Optics : Arrays<Pointer> {
+  KODET_FUNCTION Tables tables() const { return {guides, knots, values}; }
+  KODET_FUNCTION Values at(Table const& table, float wavelength) const {
+    return tables().at(table, wavelength);
   }
 
   KODET_FUNCTION float refractive_index(std::uint32_t material, float wavelength) const {

@@ -105,7 +105,7 @@ struct FateCounts {
 
 /// What a photon's random numbers are drawn for; see RandomStream.
 namespace purpose {
-enum : std::uint8_t { source, polarization, flight, interaction, emission, nudge, daq, light_yield };
+enum : std::uint8_t { source, polarization, flight, interaction, emission, nudge, daq, light_yield, facet };
 }
 
 }  // namespace kodet

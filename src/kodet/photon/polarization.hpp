@@ -51,19 +51,26 @@ KODET_FUNCTION void depolarize(Photon& photon, Vec3f direction, float u) {
   photon.circular = 0;
 }
 
-/// Rayleigh scattering: the new field is the old one's part across the new direction.
-KODET_FUNCTION void scatter_rayleigh(Photon& photon, float u, float v, float w) {
-  float const major_share = (1 + std::sqrt(kodet::max(1 - square(photon.circular), 0.0F))) / 2;
-  Vec3f const minor_axis = cross(photon.direction, photon.polarization);
-  Vec3f const direction = random_dipole(w < major_share ? photon.polarization : minor_axis, u, v);
+/// The share of the intensity that is along the field's major axis.
+KODET_FUNCTION float major_share(Photon const& photon) {
+  return (1 + std::sqrt(kodet::max(1 - square(photon.circular), 0.0F))) / 2;
+}
 
-  float const major_size = std::sqrt(major_share);
+/// The new field is the old one's part across the new direction.
+KODET_FUNCTION void scatter_into(Photon& photon, Vec3f direction) {
+  Vec3f const minor_axis = cross(photon.direction, photon.polarization);
+  float const major_size = std::sqrt(major_share(photon));
   Vec3f const real = major_size * photon.polarization;
   Vec3f const imaginary = (photon.circular / (2 * major_size)) * minor_axis;
   Vec3f const s = perpendicular(direction);
   Vec3f const p = cross(direction, s);
   set_field(photon, direction, s,
             coherency_of({dot(real, s), dot(imaginary, s)}, {dot(real, p), dot(imaginary, p)}));
+}
+
+KODET_FUNCTION Vec3f rayleigh_direction(Photon const& photon, float u, float v, float w) {
+  return random_dipole(
+      w < major_share(photon) ? photon.polarization : cross(photon.direction, photon.polarization), u, v);
 }
 
 }  // namespace kodet

@@ -42,9 +42,11 @@ Scene<Exec>::Scene(Exec const& exec, SceneDescription const& description)
     : geometry_(exec, description.assembly()), channels_(description.channels()) {
   optics::HostOptics const host = optics::build_optics(description);
   Uploader<Exec> const copy{exec, optics_memory_};
+  optics::Parts const parts{copy(host.parts.records), copy(host.parts.volume_of), copy(host.parts.volumes),
+                            copy(host.parts.borders), host.parts.exit_surface};
   optics_ = {{copy(host.guides), copy(host.knots), copy(host.values), copy(host.distributions),
               copy(host.materials), copy(host.components), copy(host.emitters), copy(host.scintillations),
-              copy(host.surfaces), copy(host.angles), copy(host.parts), copy(host.channels), host.world,
+              copy(host.surfaces), copy(host.angles), parts, copy(host.channels), host.world,
               host.material_count}};
   Hollow const hollow = geometry_.tree().frame.hollow;
   if (hollow.radius > 0) hollow_medium_ = medium_at(exec, hollow.centre);

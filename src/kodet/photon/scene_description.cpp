@@ -21,9 +21,18 @@ Assembly SceneDescription::assembly() const {
 std::vector<std::int32_t> SceneDescription::channel_of_copies() const {
   std::vector<std::int32_t> result;
   std::int32_t next = 0;
+  auto const count = static_cast<std::int32_t>(channels());
   for (Placement const& placement : placements) {
-    for (std::size_t i = 0; i < placement.transforms.size(); ++i)
-      result.push_back(placement.channels ? next++ : no_channel);
+    auto const& given = placement.report_to;
+    if (!given.empty() && (placement.channels || given.size() != placement.transforms.size())) {
+      throw InputError("a placement of ", placement.solid,
+                       ": report_to needs one channel for each copy, and copies that are no channels");
+    }
+    for (std::size_t i = 0; i < placement.transforms.size(); ++i) {
+      result.push_back(placement.channels ? next++ : given.empty() ? no_channel : given[i]);
+      if (result.back() < no_channel || result.back() >= count)
+        throw InputError("a copy of ", placement.solid, " reports to channel ", result.back(), " of ", count);
+    }
   }
   return result;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include <kodet/geometry/assembly.hpp>
@@ -20,6 +21,18 @@ struct Part {
   std::string outside;
   std::string surface{};
   std::optional<Color> color{};
+  std::string inward_surface{};   ///< Replaces `surface` for photons that come from outside.
+  std::string outward_surface{};  ///< Replaces `surface` for photons that come from inside.
+  std::string volume{};           ///< The Volume that it bounds, which then gives it its surfaces.
+};
+
+/// A place in a tree of nested volumes, which chooses surfaces as Geant4 does: by the volumes on the two
+/// sides of a boundary, however many faces touch there. Any number of copies may share one.
+struct Volume {
+  std::string name;
+  std::string mother{};  ///< A photon that leaves a volume with no mother has escaped.
+  std::string skin{};
+  std::map<std::string, std::string> borders{};  ///< The surface on the way into each other volume.
 };
 
 struct Solid {
@@ -32,6 +45,7 @@ struct Placement {
   std::string solid;
   std::vector<Transform> transforms{Transform{}};
   bool channels = false;  ///< Each copy is a readout channel, numbered in order over all placements.
+  std::vector<std::int32_t> report_to{};  ///< Instead, for each copy the channel that gets its hits, or -1.
 };
 
 /// A detector on the host, from which a Scene is built. Its parts refer to each other by name.
@@ -41,11 +55,12 @@ struct SceneDescription {
   std::vector<Surface> surfaces{};
   std::vector<Solid> solids{};
   std::vector<Placement> placements{};
+  std::vector<Volume> volumes{};
 
   /// The geometry alone, with one placement for each copy. It borrows this description's meshes.
   Assembly assembly() const;
 
-  /// The channel of each copy, or no_channel.
+  /// The channel that gets each copy's hits, or no_channel.
   std::vector<std::int32_t> channel_of_copies() const;
   std::uint32_t channels() const;
 };

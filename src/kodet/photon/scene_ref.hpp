@@ -23,7 +23,7 @@ struct Face {
 };
 
 template <class Node>
-KODET_FUNCTION Face face_at(bvh::Tree<Node> const& tree, optics::PartRecord const* parts, std::uint32_t slot,
+KODET_FUNCTION Face face_at(bvh::Tree<Node> const& tree, optics::Parts const& parts, std::uint32_t slot,
                             std::uint32_t instance, Vec3f direction) {
   bvh::Triangle const triangle = read_only(tree.triangles[slot]);
   optics::PartRecord const part = read_only(parts[triangle.part]);
@@ -34,7 +34,7 @@ KODET_FUNCTION Face face_at(bvh::Tree<Node> const& tree, optics::PartRecord cons
           clamp(std::fabs(along), 1e-12F, 1.0F),
           from_inside ? part.inside : part.outside,
           from_inside ? part.outside : part.inside,
-          part.surface,
+          from_inside ? part.outward_surface : part.surface,
           slot,
           instance,
           from_inside};

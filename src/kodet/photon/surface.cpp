@@ -62,7 +62,42 @@ void validate_model(DichroicSurface const& surface) {
   }
 }
 
+void validate_model(Geant4Surface const& surface) {
+  check::within("sigma_alpha", surface.sigma_alpha, 0, 100);
+  check::within("polish", surface.polish, 0, 1);
+  check::within("roughness", surface.roughness, 0, 1e9);
+  check::probability("reflectivity", surface.reflectivity);
+  check::probability("transmittance", surface.transmittance);
+  check::probability("efficiency", surface.efficiency);
+  check_alternatives(
+      {{"spike", &surface.spike}, {"lobe", &surface.lobe}, {"backscatter", &surface.backscatter}});
+  if (surface.facets == Facets::unified && surface.polish < 1)
+    throw InputError("polish belongs to the glisur model");
+  if (surface.facets == Facets::glisur &&
+      surface.sigma_alpha + surface.spike.largest() + surface.lobe.largest() + surface.backscatter.largest() >
+          0)
+    throw InputError("sigma_alpha, spike, lobe and backscatter belong to the unified model");
+
+  check::within("k", surface.k, 0, 1000);
+  if (surface.eta) check::within("eta", *surface.eta, 1e-4, 1000);
+  if (surface.eta && surface.reflectivity.smallest() < 1)
+    throw InputError("give reflectivity or eta, not both");
+  if (!surface.eta && surface.k.largest() > 0) throw InputError("k is above 0, but there is no eta");
+
+  if (surface.metal && surface.finish > Finish::ground) throw InputError("a metal is polished or ground");
+  if (surface.gap_index.has_value() != (surface.finish >= Finish::polished_back_painted))
+    throw InputError("a back-painted finish needs a gap_index, and no other finish has one");
+  if (surface.gap_index) check::index("gap_index", *surface.gap_index);
+}
+
 }  // namespace
+
+bool Surface::detects() const {
+  if (auto const* simple = std::get_if<SimpleSurface>(&model)) return simple->detect.largest() > 0;
+  if (auto const* film = std::get_if<ThinFilmSurface>(&model)) return film->detect.largest() > 0;
+  auto const* geant4 = std::get_if<Geant4Surface>(&model);
+  return geant4 != nullptr && geant4->efficiency.largest() > 0;
+}
 
 void Surface::validate() const {
   std::visit([](auto const& surface) { validate_model(surface); }, model);

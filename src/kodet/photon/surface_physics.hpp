@@ -2,15 +2,10 @@
 
 #include <kodet/core/random.hpp>
 #include <kodet/photon/boundary.hpp>
-#include <kodet/photon/fresnel.hpp>
+#include <kodet/photon/geant4_surface.hpp>
 
 // What happens to a photon at a boundary.
 namespace kodet {
-
-/// The chances of a surface's outcomes. What is left passes it.
-struct SurfaceOdds {
-  float detect = 0, absorb = 0, reemit = 0, diffuse = 0, specular = 0;
-};
 
 /// Linear in the angle of incidence, and constant beyond the table's first and last angles.
 KODET_FUNCTION SurfaceOdds dichroic_odds(optics::Optics const& optics, optics::SurfaceRecord const& surface,
@@ -36,28 +31,10 @@ KODET_FUNCTION SurfaceOdds film_odds(float reflected, float transmitted, float d
           reflected * diffuse, reflected * (1 - diffuse)};
 }
 
-enum class Outcome : std::uint8_t { detect, absorb, reemit, diffuse, specular, pass };
-
-/// A weighted photon is absorbed only if nothing else can happen; otherwise it pays with its weight.
-KODET_FUNCTION Outcome choose(SurfaceOdds const& odds, float u, bool weighted, float& weight) {
-  float const detect = odds.detect;
-  float const reemit = detect + odds.reemit;
-  float const diffuse = reemit + odds.diffuse;
-  float const specular = diffuse + odds.specular;
-  // Probabilities that sum to 1 but for their rounding let nothing pass.
-  float const rest = 1 - specular - odds.absorb;
-  float const survive = specular + (rest > 1e-5F ? rest : 0);
-  if (weighted && survive > 0) weight *= survive / (survive + odds.absorb);
-  float const drawn = u * (weighted ? survive : survive + odds.absorb);
-  if (drawn < detect) return Outcome::detect;
-  if (drawn < reemit) return Outcome::reemit;
-  if (drawn < diffuse) return Outcome::diffuse;
-  if (drawn < specular) return Outcome::specular;
-  return drawn < survive ? Outcome::pass : Outcome::absorb;
+template <class Node>
+KODET_FUNCTION std::int32_t channel_of(SceneRef<Node> const& scene, Face const& face) {
+  return scene.optics.channels[scene.tree.placement(face.slot, face.instance)];
 }
-
-/// Where a photon is after a boundary has acted on it.
-enum class Side : std::uint8_t { near, far, next_surface };
 
 /// Applies the boundary's surface, and Fresnel's laws to what passes it. `near_index` is the refractive
 /// index that the photon comes from.
@@ -71,10 +48,21 @@ KODET_FUNCTION Side meet_boundary(SceneRef<Node> const& scene, Boundary const& b
   float const far_index = face.far_medium == face.near_medium
                               ? near_index
                               : optics.refractive_index(face.far_medium, photon.wavelength);
+  if (face.surface != optics::no_surface && optics.surfaces[face.surface].model >= SurfaceModel::geant4) {
+    Departure const after =
+        meet_geant4_surface(optics.tables(), optics.surfaces + face.surface,
+                            {face.normal, near_index, far_index, face.near_medium == face.far_medium,
+                             boundary.more_surfaces, weighted},
+                            Light::of(photon), photon.wavelength, Dice::for_step(random, photon.steps));
+    after.light.give_to(photon);
+    photon.flags |= after.flags;
+    if ((after.flags & flag::detected) != 0) photon.channel = channel_of(scene, face);
+    return after.side;
+  }
   Vec3f const s = unit_across(photon.direction, cross(photon.direction, face.normal));
   Coherency const field = field_of(photon, s);
 
-  BoundaryResponse response{{1, 1, {-1, 0}}, {}};  // an ideal conductor's
+  BoundaryResponse response{ideal_conductor(), {}};
   Outcome outcome = Outcome::pass;
   bool is_film = false;
   if (face.surface != optics::no_surface) {
@@ -97,10 +85,12 @@ KODET_FUNCTION Side meet_boundary(SceneRef<Node> const& scene, Boundary const& b
     outcome = choose(odds, u.a, weighted, photon.weight);
   }
 
+  if (near_index < 0 || (far_index < 0 && outcome == Outcome::pass && !boundary.more_surfaces))
+    outcome = Outcome::absorb;
+
   if (outcome == Outcome::detect || outcome == Outcome::absorb) {
     photon.flags |= outcome == Outcome::detect ? flag::detected : flag::surface_absorbed;
-    if (outcome == Outcome::detect)
-      photon.channel = optics.channels[scene.tree.placement(face.slot, face.instance)];
+    if (outcome == Outcome::detect) photon.channel = channel_of(scene, face);
     return Side::near;
   }
   if (outcome == Outcome::diffuse || outcome == Outcome::reemit) {
@@ -131,10 +121,8 @@ KODET_FUNCTION Side meet_boundary(SceneRef<Node> const& scene, Boundary const& b
     }
   }
   bool const reflects = outcome == Outcome::specular;
-  float const refracted = std::sqrt(kodet::max(refracted_cosine_squared(ratio, face.cosine), 0.0F));
-  Vec3f const direction = reflects
-                              ? photon.direction + 2 * face.cosine * face.normal
-                              : ratio * photon.direction + (ratio * face.cosine - refracted) * face.normal;
+  Vec3f const direction = reflects ? reflected_direction(photon.direction, face.normal, face.cosine)
+                                   : refracted_direction(photon.direction, face.normal, face.cosine, ratio);
   set_field(photon, normalized(direction), s, field * (reflects ? response.reflected : response.transmitted));
   photon.flags |= reflects ? flag::reflected_specular : flag::transmitted;
   return reflects ? Side::near : Side::far;

@@ -1,17 +1,28 @@
+#include <algorithm>
+
 #include <kodet/io/optics/material_reader.hpp>
 
 namespace kodet {
 namespace {
 
 Component read_component(ValueReader& reader, TomlValue const& table) {
-  table.allow_keys(
-      {"absorption_length", "reemit_probability", "emission_spectrum", "decay_time", "emission_time"});
+  table.allow_keys({"absorption_length", "reemit_probability", "emission_spectrum", "decay_time",
+                    "emission_time", "redshift_only"});
   Component component{reader.spectrum(table.at("absorption_length"))};
   reader.read_spectrum(table, "reemit_probability", component.reemit_probability);
   reader.read_spectrum(table, "emission_spectrum", component.emission_spectrum);
   ValueReader::read_number(table, "decay_time", component.decay_time);
   reader.read_spectrum(table, "emission_time", component.emission_time);
+  if (auto const value = table.find("redshift_only")) component.redshift_only = value->boolean();
   return component;
+}
+
+MieScattering read_mie(ValueReader& reader, TomlValue const& table) {
+  table.allow_keys({"length", "forward", "backward", "forward_share"});
+  MieScattering mie{reader.spectrum(table.at("length")), table.at("forward").finite_number()};
+  ValueReader::read_number(table, "backward", mie.backward);
+  ValueReader::read_number(table, "forward_share", mie.forward_share);
+  return mie;
 }
 
 Scintillation read_scintillation(ValueReader& reader, TomlValue const& table) {
@@ -71,12 +82,47 @@ DichroicSurface read_dichroic(ValueReader& reader, TomlValue const& table) {
   return surface;
 }
 
+Geant4Surface read_geant4(ValueReader& reader, TomlValue const& table, Facets facets) {
+  table.allow_keys({"model", "finish", "metal", "sigma_alpha", "polish", "reflectivity", "transmittance",
+                    "efficiency", "spike", "lobe", "backscatter", "eta", "k", "gap_index", "roughness"});
+  Geant4Surface surface{facets};
+  if (auto const value = table.find("finish")) {
+    std::vector<std::string_view> const finishes{"polished",
+                                                 "ground",
+                                                 "polished_front_painted",
+                                                 "ground_front_painted",
+                                                 "polished_back_painted",
+                                                 "ground_back_painted"};
+    surface.finish = static_cast<Finish>(std::ranges::find(finishes, ValueReader::choice(*value, finishes)) -
+                                         finishes.begin());
+  }
+  if (auto const value = table.find("metal")) surface.metal = value->boolean();
+  ValueReader::read_number(table, "sigma_alpha", surface.sigma_alpha);
+  ValueReader::read_number(table, "polish", surface.polish);
+  ValueReader::read_number(table, "roughness", surface.roughness);
+  reader.read_spectrum(table, "reflectivity", surface.reflectivity);
+  reader.read_spectrum(table, "transmittance", surface.transmittance);
+  reader.read_spectrum(table, "efficiency", surface.efficiency);
+  reader.read_spectrum(table, "spike", surface.spike);
+  reader.read_spectrum(table, "lobe", surface.lobe);
+  reader.read_spectrum(table, "backscatter", surface.backscatter);
+  reader.read_spectrum(table, "eta", surface.eta);
+  reader.read_spectrum(table, "k", surface.k);
+  reader.read_spectrum(table, "gap_index", surface.gap_index);
+  return surface;
+}
+
 }  // namespace
 
 Material read_material(ValueReader& reader, std::string const& name, TomlValue const& table) {
   table.allow_keys({"refractive_index", "group_index", "absorption_length", "scattering_length", "components",
-                    "scintillation"});
-  Material material{name, reader.spectrum(table.at("refractive_index"))};
+                    "scintillation", "mie", "opaque"});
+  Material material{name};
+  if (auto const value = table.find("opaque")) material.opaque = value->boolean();
+  if (!material.opaque) material.refractive_index = reader.spectrum(table.at("refractive_index"));
+  if (material.opaque && table.find("refractive_index"))
+    table.refuse("an opaque material has no refractive_index");
+  if (auto const mie = table.find("mie")) material.mie = read_mie(reader, *mie);
   reader.read_spectrum(table, "group_index", material.group_index);
   reader.read_spectrum(table, "absorption_length", material.absorption_length);
   reader.read_spectrum(table, "scattering_length", material.scattering_length);
@@ -93,12 +139,15 @@ Material read_material(ValueReader& reader, std::string const& name, TomlValue c
 Surface read_surface(ValueReader& reader, std::string const& name, TomlValue const& table) {
   auto const given = table.find("model");
   std::string const model =
-      given ? ValueReader::choice(*given, {"simple", "wls", "thin_film", "dichroic"}) : "simple";
+      given ? ValueReader::choice(*given, {"simple", "wls", "thin_film", "dichroic", "unified", "glisur"})
+            : "simple";
   Surface surface{name};
   if (model == "simple") surface.model = read_simple(reader, table);
   if (model == "wls") surface.model = read_wls(reader, table);
   if (model == "thin_film") surface.model = read_thin_film(reader, table);
   if (model == "dichroic") surface.model = read_dichroic(reader, table);
+  if (model == "unified") surface.model = read_geant4(reader, table, Facets::unified);
+  if (model == "glisur") surface.model = read_geant4(reader, table, Facets::glisur);
   at_place(table.place(), [&] { surface.validate(); });
   return surface;
 }

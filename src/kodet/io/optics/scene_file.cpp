@@ -30,7 +30,8 @@ SceneFile read_scene_file(Path const& path) {
       version && version->integer(1, 1 << 30) > scene_format_version) {
     version->refuse("the file is for a newer kodet; this one reads version ", scene_format_version);
   }
-  root.allow_keys({"format_version", "world", "materials", "surfaces", "solids", "place", "daq", "source"});
+  root.allow_keys(
+      {"format_version", "world", "materials", "surfaces", "volumes", "solids", "place", "daq", "source"});
 
   ValueReader reader(path);
   SceneFile file;
@@ -43,8 +44,8 @@ SceneFile read_scene_file(Path const& path) {
   }
   scene.world = root.at("world").string();
   at_place(root.at("world").place(), [&] { NameIndex("material", scene.materials)(scene.world); });
-  for (auto const& [name, table] : root.at("solids").members())
-    scene.solids.push_back(read_solid(reader, name, table, scene));
+  if (auto const volumes = root.find("volumes")) scene.volumes = read_volumes(*volumes, scene);
+  scene.solids = read_solids(reader, root.at("solids"), scene);
   scene.placements = read_placements(reader, root.at("place"), scene);
   if (auto const daq = root.find("daq")) file.daq = read_daq(reader, *daq);
   if (auto const source = root.find("source")) file.source = read_source(*source);

@@ -5,9 +5,11 @@
 
 namespace kodet {
 
-/// `scene` holds the materials and surfaces that the parts may name.
-Solid read_solid(ValueReader& reader, std::string const& name, TomlValue const& table,
-                 SceneDescription const& scene);
+/// `scene` has its materials and surfaces already.
+std::vector<Volume> read_volumes(TomlValue const& tables, SceneDescription const& scene);
+
+/// `scene` has its volumes too.
+std::vector<Solid> read_solids(ValueReader& reader, TomlValue const& tables, SceneDescription const& scene);
 
 /// `scene` holds the solids.
 std::vector<Placement> read_placements(ValueReader& reader, TomlValue const& list,
