@@ -11,3 +11,11 @@ if(embree_FOUND)
 else()
   message(STATUS "kodet: no Embree 3, so the ray benchmarks have no peer")
 endif()
+
+# Each case once and small, so that none rots: on the peers' inputs where they exist, and on the examples.
+if(KODET_BUILD_TESTS)
+  add_test(NAME benchmarks COMMAND kodet_bench --small WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_test(NAME benchmarks_on_examples COMMAND kodet_bench --small WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(benchmarks PROPERTIES ENVIRONMENT KODET_REFERENCE=${KODET_SHARED_DIR}/reference)
+  set_tests_properties(benchmarks_on_examples PROPERTIES ENVIRONMENT KODET_REFERENCE=no-such-folder)
+endif()

@@ -1,4 +1,4 @@
-#include <Kokkos_Core.hpp>
+#include <string_view>
 
 #include <kodet/core/version.hpp>
 
@@ -7,6 +7,10 @@
 int main(int argc, char** argv) {
   Kokkos::ScopeGuard const kokkos(argc, argv);
   benchmark::Initialize(&argc, argv);
+  if (argc == 2 && std::string_view(argv[1]) == "--small") {
+    kodet::bench::small_run = true;
+    --argc;
+  }
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
 
   benchmark::AddCustomContext("kodet_version", kodet::version());
@@ -17,4 +21,5 @@ int main(int argc, char** argv) {
   }
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
+  return kodet::bench::failed_cases == 0 ? 0 : 1;
 }

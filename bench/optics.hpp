@@ -7,12 +7,17 @@
 
 namespace kodet::bench {
 
-inline Path sphere10k(std::string const& name) {
-  return reference_folder() / "optics/sphere10k" / (name + ".toml");
+/// Call it inside a case, which is skipped if the scene is missing.
+inline Path reference_scene(std::string const& name) {
+  return reference_file(name + ".toml", "detector/sphere.toml");
 }
+
+inline Path sphere10k(std::string const& name) { return reference_scene("optics/sphere10k/" + name); }
 
 /// A case's size and its name. The CPU does the same work on fewer items.
 struct Size {
+  Size(std::size_t full, std::string name) : items(sized(full, 1000)), name(std::move(name)) {}
+
   std::size_t items;
   std::string name;
 };

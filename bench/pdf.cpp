@@ -38,7 +38,7 @@ void density(benchmark::State& state, Backend backend, std::uint64_t events) {
 }
 
 Suite const pdf([](Backend backend) {
-  std::uint64_t const events = backend == Backend::cuda ? 400 : 20;
+  std::uint64_t const events = sized(backend == Backend::cuda ? 400 : 20, 1);
   add(backend, "pdf/histogram", [=](benchmark::State& state) { histogram(state, backend, events); });
   add(backend, "pdf/density", [=](benchmark::State& state) { density(state, backend, events); });
 });

@@ -20,9 +20,10 @@ void transport(benchmark::State& state, Exec const& exec, Path const& path, std:
       [&] { transport.propagate(exec, scene, photons, options); });
 }
 
-void add_transport(Backend backend, std::string const& name, Path const& path, Size const& size) {
+void add_transport(Backend backend, std::string const& name, std::string const& scene, Size const& size) {
   add(backend, text("transport/", name, '/', size.name), [=](benchmark::State& state) {
-    with_backend(backend, [&](auto const& exec) { transport(state, exec, path, size.items); });
+    with_backend(backend,
+                 [&](auto const& exec) { transport(state, exec, reference_scene(scene), size.items); });
   });
 }
 
@@ -59,11 +60,11 @@ void scene_load(benchmark::State& state, Backend backend) {
 
 Suite const photons([](Backend backend) {
   Size const large = large_size(backend);
-  add_transport(backend, "centre", sphere10k("centre"), large);
+  add_transport(backend, "centre", "optics/sphere10k/centre", large);
   for (Size const& size : {large, Size{500'000, "500k"}, Size{10'000, "10k"}})
-    add_transport(backend, "blue", sphere10k("offcentre_blue"), size);
+    add_transport(backend, "blue", "optics/sphere10k/offcentre_blue", size);
   for (char const* name : {"prism", "rayleigh", "light_guide", "lambert_cavity", "wls"}) {
-    add_transport(backend, name, reference_folder() / "geant4" / text(name, ".toml"),
+    add_transport(backend, name, text("geant4/", name),
                   backend == Backend::cuda ? Size{4'000'000, "4M"} : Size{200'000, "200k"});
   }
   add(backend, "host_to_channels/blue/" + large.name,

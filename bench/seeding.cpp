@@ -20,16 +20,17 @@ using seeding::SpacePoint;
 using Points = std::vector<SpacePoint>;
 
 Cuts reference_cuts(std::string const& name) {
-  return seeding::read_cuts(reference_folder() / "seeding" / (name + ".toml"));
+  return seeding::read_cuts(reference_file("seeding/" + name + ".toml", "seeding/cuts.toml"));
 }
 
 Points reference_points(std::string const& file = "large.csv.gz") {
-  return seeding::read_points(reference_folder() / "seeding" / file).event.points;
+  return seeding::read_points(reference_file("seeding/" + sized(file, "small.csv"), "seeding/points.csv"))
+      .event.points;
 }
 
 Points generated_points() {
   seeding::GeneratorOptions options;
-  options.tracks = 10000;
+  options.tracks = sized(10000, 100);
   return seeding::generate_event(options).points;
 }
 
@@ -158,12 +159,12 @@ void add_cases(Backend backend) {
   add_on(backend, "count_dublets/1k",
          [](auto& state, auto const& exec) { time_counting(state, exec, 1000); });
   add_on(backend, "count_dublets/10M",
-         [](auto& state, auto const& exec) { time_counting(state, exec, 10'000'000); });
+         [](auto& state, auto const& exec) { time_counting(state, exec, sized(10'000'000, 1000)); });
   for (std::string const cuts : {"traccc", "generic", "itk"}) {
     add_event(backend, cuts, cuts, [] { return reference_points(); });
     add_event(backend, "small/" + cuts, cuts, [] { return reference_points("small.csv"); });
     add_event(backend, "medium/" + cuts, cuts, [] { return reference_points("medium.csv"); });
-    add_event(backend, "tenfold/" + cuts, cuts, [] { return overlaid(reference_points(), 10); });
+    add_event(backend, "tenfold/" + cuts, cuts, [] { return overlaid(reference_points(), sized(10, 2)); });
   }
   add_on(backend, "traccc_stream", [](auto& state, auto const& exec) {
     time_stream(state, exec, reference_cuts("traccc"), reference_points());

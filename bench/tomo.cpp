@@ -29,7 +29,9 @@ Array<float, Exec> noise(Exec const& exec, std::size_t count) {
 
 /// Times Operator::apply on `slices` images of noise that are on the device already.
 template <template <class> class Operator, class... Options>
-void add_case(Backend backend, std::string const& name, int size, int slices, Options const&... options) {
+void add_case(Backend backend, std::string const& name, int full_size, int slices,
+              Options const&... options) {
+  int const size = sized(full_size, 32);
   add(backend, "tomo/" + name, [=](benchmark::State& state) {
     with_backend(backend, [&]<class Exec>(Exec const& exec) {
       Operator<Exec> operation(exec, square_geometry(size), options...);

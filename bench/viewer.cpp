@@ -51,7 +51,7 @@ void frame(benchmark::State& state, Exec const& exec, bool inside, bool see_thro
   }
   Geometry<Exec> const geometry(exec, file.scene.assembly());
   Renderer<Exec> const renderer(exec, geometry, file.scene);
-  FrameOptions options;
+  FrameOptions options{.width = sized(1920, 64), .height = sized(1080, 36)};
   // From outside, the sphere fills the picture's height.
   options.camera = inside ? Camera{{0, 0, 0}, {1, 0.3, 0.2}} : Camera{{36'000, -19'000, 12'000}, {0, 0, 0}};
   auto const pixels = allocate<Color>(exec, "pixels", options.pixels());
