@@ -66,7 +66,7 @@ TEST(SceneFiles, ReadVolumesAndGeant4sModels) {
   SceneDescription const scene = read(R"(report_to = 'a table.csv'
 [materials.steel]
 opaque = true
-mie = {length = 5, forward = 0.9}
+mie = {scattering_length = 5, forward = 0.9}
 [surfaces.paint]
 model = 'glisur'
 finish = 'ground_back_painted'

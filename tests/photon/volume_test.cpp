@@ -85,6 +85,14 @@ TEST_P(Volumes, FlushFacesLeadFromTheInnermostMediumToTheInnermost) {
   EXPECT_EQ(having(photons, flag::transmitted).at(0).medium, 1);
 }
 
+TEST_P(Volumes, AFilmOfNoThicknessIsNotThere) {
+  Bench bench = touching_boxes();
+  bench.volumes.push_back({"film", "hall", "black"});
+  bench.add({.mesh = make_box({1e-9, 8, 8}), .inside = "world", .outside = "world", .volume = "film"},
+            {{-20, 0, 0}});
+  EXPECT_EQ(shot(GetParam(), bench, facing_right, -1).fate(), Fate::escaped);
+}
+
 TEST_P(Volumes, APhotonEscapesWhereItLeavesTheOutermost) {
   Bench bench;
   bench.volumes = {{"hall", "", "mirror"}};

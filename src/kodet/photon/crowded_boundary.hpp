@@ -141,9 +141,8 @@ KODET_COLD_FUNCTION CrowdedBoundary resolve_crowded(bvh::Tree<Node> const tree, 
     }
     if (!parallel) continue;
     Boundary boundary = boundary_between(tree.frame, stack.faces[0], first.distance, last);
-    if (!parts.has_volumes() ||
-        !join_volumes(tree, parts, nearest.crossings, touching, direction, boundary.face))
-      stack.walk(medium, layer, boundary);
+    stack.walk(medium, layer, boundary);
+    if (parts.has_volumes()) join_volumes(tree, parts, nearest.crossings, touching, direction, boundary);
     return {boundary, direction};
   }
   return {};

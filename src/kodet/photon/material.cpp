@@ -30,7 +30,7 @@ void validate_scintillation(Scintillation const& scintillation) {
 }
 
 void validate_mie(MieScattering const& mie) {
-  check::length("length", mie.length);
+  check::length("scattering_length", mie.scattering_length);
   check::within("forward", mie.forward, -1, 1);
   check::within("backward", mie.backward, -1, 1);
   check::probability("forward_share", mie.forward_share);

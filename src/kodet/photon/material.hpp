@@ -23,7 +23,7 @@ struct Component {
 
 /// Two Henyey-Greenstein lobes, one about the photon's direction and one about its reverse.
 struct MieScattering {
-  Spectrum length = infinity;
+  Spectrum scattering_length = infinity;
   double forward = 0;  ///< The mean cosine of each lobe about its own axis.
   double backward = 0;
   double forward_share = 1;

@@ -50,7 +50,7 @@ MaterialRecord record_of(HostOptics& optics, Material const& material) {
   }
   if (auto const& mie = material.mie) {
     Spectrum const always = 1;
-    optics.components.push_back({.table = append_table(optics, {&mie->length, &always}),
+    optics.components.push_back({.table = append_table(optics, {&mie->scattering_length, &always}),
                                  .is_mie = true,
                                  .forward = static_cast<float>(mie->forward),
                                  .backward = static_cast<float>(mie->backward),

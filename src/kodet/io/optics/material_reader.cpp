@@ -18,8 +18,8 @@ Component read_component(ValueReader& reader, TomlValue const& table) {
 }
 
 MieScattering read_mie(ValueReader& reader, TomlValue const& table) {
-  table.allow_keys({"length", "forward", "backward", "forward_share"});
-  MieScattering mie{reader.spectrum(table.at("length")), table.at("forward").finite_number()};
+  table.allow_keys({"scattering_length", "forward", "backward", "forward_share"});
+  MieScattering mie{reader.spectrum(table.at("scattering_length")), table.at("forward").finite_number()};
   ValueReader::read_number(table, "backward", mie.backward);
   ValueReader::read_number(table, "forward_share", mie.forward_share);
   return mie;
