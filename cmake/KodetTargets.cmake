@@ -34,15 +34,15 @@ function(kodet_add_sources target)
   endif()
 endfunction()
 
-# kodet_add_module(<name> [USES <module>...] <arguments of kodet_add_sources>) makes kodet::<name>.
+# kodet_add_module(<name> <arguments of kodet_add_sources>) makes kodet::<name>, a row of KodetModules.cmake.
 function(kodet_add_module name)
-  cmake_parse_arguments(ARG "" "" "USES;KERNELS;HOST;LIBRARIES" ${ARGN})
   add_library(kodet_${name} STATIC)
   add_library(kodet::${name} ALIAS kodet_${name})
   _kodet_compile_options(kodet_${name})
-  list(TRANSFORM ARG_USES PREPEND kodet::)
-  target_link_libraries(kodet_${name} PUBLIC ${ARG_USES})
-  kodet_add_sources(kodet_${name} KERNELS ${ARG_KERNELS} HOST ${ARG_HOST} LIBRARIES ${ARG_LIBRARIES})
+  set_target_properties(kodet_${name} PROPERTIES EXPORT_NAME ${name})
+  list(TRANSFORM kodet_${name}_uses PREPEND kodet:: OUTPUT_VARIABLE uses)
+  target_link_libraries(kodet_${name} PUBLIC ${uses})
+  kodet_add_sources(kodet_${name} ${ARGN})
 endfunction()
 
 # kodet_add_program(<target> [USES <module>...] <arguments of kodet_add_sources>)

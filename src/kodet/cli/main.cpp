@@ -39,7 +39,7 @@ int main(int argc, char** argv) {
   kodet::cli::add_simulate(app);
   kodet::cli::add_fit(app);
   kodet::cli::add_map(app);
-  kodet::cli::add_seed_command(app);
+  kodet::cli::add_seed(app);
   kodet::cli::add_reconstruct(app);
   kodet::cli::add_render(app);
   kodet::cli::add_view(app);

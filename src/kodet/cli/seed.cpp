@@ -91,7 +91,7 @@ void seed(SeedArguments const& arguments, Backend backend) {
 
 }  // namespace
 
-void add_seed_command(CLI::App& app) {
+void add_seed(CLI::App& app) {
   auto const arguments = std::make_shared<SeedArguments>();
   CLI::App& command = add_command(app, "seed", "Find track seeds among space points",
                                   [arguments](Backend backend) { seed(*arguments, backend); });

@@ -4,6 +4,6 @@
 
 namespace kodet::cli {
 
-void add_seed_command(CLI::App& app);
+void add_seed(CLI::App& app);
 
 }  // namespace kodet::cli

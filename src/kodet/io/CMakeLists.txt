@@ -3,7 +3,7 @@ find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-kodet_add_module(io USES backends
+kodet_add_module(io
   HOST column_writer.cpp file.cpp hdf5.cpp png.cpp records.cpp table.cpp toml.cpp
   LIBRARIES HDF5::HDF5 PNG::PNG ZLIB::ZLIB tomlplusplus::tomlplusplus)
 

@@ -4,6 +4,14 @@
 
 namespace kodet::hdf5 {
 
+void write_block(hid_t dataset, std::vector<hsize_t> const& start, std::vector<hsize_t> const& count,
+                 hid_t type, void const* values) {
+  Handle const stored(H5Dget_space(dataset));
+  check_write(H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
+  Handle const block(H5Screate_simple(H5Sget_simple_extent_ndims(stored), count.data(), nullptr));
+  check_write(H5Dwrite(dataset, type, block, stored, H5P_DEFAULT, values));
+}
+
 GrowingDataset::GrowingDataset(hid_t parent, std::string const& name, hid_t type, hsize_t width,
                                std::string const& units)
     : type_(type), width_(width) {
@@ -21,14 +29,10 @@ GrowingDataset::GrowingDataset(hid_t parent, std::string const& name, hid_t type
 
 void GrowingDataset::append(void const* values, hsize_t rows) {
   if (rows == 0) return;
-  std::array<hsize_t, 2> const start{rows_, 0};
-  std::array<hsize_t, 2> const count{rows, width_};
-  std::array<hsize_t, 2> const size{rows_ += rows, width_};
+  std::array<hsize_t, 2> const size{rows_ + rows, width_};
   check_write(H5Dset_extent(dataset_, size.data()));
-  Handle const stored(H5Dget_space(dataset_));
-  H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr);
-  Handle const block(H5Screate_simple(width_ == 1 ? 1 : 2, count.data(), nullptr));
-  check_write(H5Dwrite(dataset_, type_, block, stored, H5P_DEFAULT, values));
+  write_block(dataset_, {rows_, 0}, {rows, width_}, type_, values);
+  rows_ += rows;
 }
 
 }  // namespace kodet::hdf5

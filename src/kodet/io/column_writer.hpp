@@ -8,6 +8,10 @@
 
 namespace kodet::hdf5 {
 
+/// Writes the block of `count` elements on each axis that begins at `start`.
+void write_block(hid_t dataset, std::vector<hsize_t> const& start, std::vector<hsize_t> const& count,
+                 hid_t type, void const* values);
+
 /// A dataset that grows along its first axis, with `width` values to a row.
 class GrowingDataset {
  public:

@@ -1,4 +1,4 @@
-kodet_add_module(photon USES geometry
+kodet_add_module(photon
   KERNELS emitter.cpp photon_upload.cpp scene.cpp selection.cpp source.cpp transport.cpp
   HOST material.cpp optics_builder.cpp photon_arrays.cpp scene_description.cpp source_description.cpp surface.cpp)
 

@@ -1,4 +1,4 @@
-kodet_add_module(seeding USES backends
+kodet_add_module(seeding
   KERNELS confirmation.cpp counts.cpp dublets.cpp grid.cpp host_seeder.cpp parameters.cpp seed_list.cpp
           seeder.cpp selection.cpp triplets.cpp weights.cpp
   HOST cuts.cpp generator.cpp plan.cpp truth.cpp)

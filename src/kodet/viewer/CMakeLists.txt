@@ -1,6 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/KodetEmbed.cmake)
 
-kodet_add_module(viewer USES daq
+kodet_add_module(viewer
   KERNELS inspection.cpp renderer.cpp viewer.cpp
   HOST camera.cpp check.cpp color_bar.cpp color_scale.cpp frame_options.cpp lettering.cpp palette.cpp
     probe_sampler.cpp scene_index.cpp tracks.cpp)

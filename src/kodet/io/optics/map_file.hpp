@@ -1,6 +1,8 @@
 #pragma once
 
-#include <kodet/io/hdf5.hpp>
+#include <memory>
+
+#include <kodet/io/file.hpp>
 #include <kodet/pdf/optical_map.hpp>
 
 namespace kodet {
@@ -10,15 +12,19 @@ class MapWriter {
  public:
   MapWriter(Path const& path, std::vector<Path> const& inputs, MapRequest const& request,
             std::uint32_t channels, std::uint64_t seed);
+  ~MapWriter();
+  MapWriter(MapWriter const&) = delete;
+  MapWriter& operator=(MapWriter const&) = delete;
 
   void append(MapPart const& part);
   void commit();
 
  private:
+  struct Open;
   MapRequest request_;
-  hsize_t channels_;
+  std::uint64_t channels_;
   OutputFile output_;
-  hdf5::Handle file_, probability_, counts_;
+  std::unique_ptr<Open> open_;
 };
 
 }  // namespace kodet

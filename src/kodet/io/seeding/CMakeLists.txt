@@ -1,2 +1,1 @@
 kodet_add_sources(kodet_io HOST csv_writer.cpp cuts_file.cpp event_file.cpp seeds_file.cpp)
-target_link_libraries(kodet_io PUBLIC kodet::seeding)

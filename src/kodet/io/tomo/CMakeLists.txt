@@ -5,4 +5,3 @@ kodet_add_sources(kodet_io
   HOST chunk_reader.cpp edf.cpp frames.cpp hdf5_frames.cpp hdf5_scan.cpp image.cpp job.cpp job_layout.cpp
        parameter_file.cpp pyhst.cpp scan.cpp stack.cpp tiff.cpp tiff_file.cpp volume.cpp
   LIBRARIES TIFF::TIFF Threads::Threads)
-target_link_libraries(kodet_io PUBLIC kodet::tomo)
