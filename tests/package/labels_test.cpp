@@ -60,7 +60,8 @@ TEST_P(Labels, OfPdfsAndMaps) {
     auto const analyzer = Analyzer::create(GetParam(), busy_detector(), {.time_sigma = 1});
     FlashEvents const light{flash(), 1000, 4};
     Window const window{{0, 100}};
-    Observation const observed{{.channel = 3, .time = 5, .count = 1}};
+    Observation observed(1);
+    observed[0].time = 5;
     analyzer->histograms(light, {window}, {});
     analyzer->neighbours(light, observed, {window}, {});
     analyzer->kernel_sums(light, observed, analyzer->moments(light, window, {}), {});
