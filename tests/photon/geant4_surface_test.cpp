@@ -96,7 +96,9 @@ TEST_P(Geant4Surfaces, LobesFollowTheirFacets) {
       values_of(
           meet({.facets = Facets::glisur, .finish = Finish::ground, .metal = true, .polish = 0.6}, 1, 1),
           half_turn),
-      [](double tilt) { return 1 - std::pow(std::max(1 - square(std::sin(tilt) / 0.4), 0.0), 1.5); }));
+      [](double tilt) {
+        return 1 - std::cos(tilt) * std::pow(std::max(1 - square(std::sin(tilt) / 0.4), 0.0), 1.5);
+      }));
 }
 
 TEST_P(Geant4Surfaces, APolishedDielectricLeavesItsReflectivityToFresnel) {
