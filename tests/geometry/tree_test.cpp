@@ -13,20 +13,68 @@ std::size_t visits = 0;
 
 struct CountingBoxes : LaneBoxes {
   template <class Visit>
-  void for_each_met(GridRay const& ray, float start, float limit, Visit& visit) const {
+  bool for_each_met(GridRay const& ray, float start, float limit, Visit& visit) const {
     ++visits;
-    LaneBoxes::for_each_met(ray, start, limit, visit);
+    return LaneBoxes::for_each_met(ray, start, limit, visit);
   }
 };
 
+struct CountingTree {
+  bvh::HostTree host;
+  std::vector<CountingBoxes> nodes;
+
+  explicit CountingTree(Assembly const& assembly)
+      : host(bvh::build_tree(assembly, CountingBoxes::width)),
+        nodes(host.children.size() / CountingBoxes::width) {
+    for (std::size_t i = 0; i < host.children.size(); ++i)
+      nodes[i / CountingBoxes::width].set(i % CountingBoxes::width, host.children[i]);
+  }
+
+  bvh::Tree<CountingBoxes> tree() const {
+    return {host.frame,          nodes.data(),          host.triangles.data(),
+            host.sources.data(), host.instances.data(), host.neighbourhoods.data()};
+  }
+};
+
+TEST(Tree, StartingAtAnyInstanceFindsTheSameCrossingAndAtANearOneSooner) {
+  std::mt19937 random(2);
+  std::normal_distribution<double> normal;
+  auto const point = [&](double sigma) {
+    return sigma * Vec3d{normal(random), normal(random), normal(random)};
+  };
+  // The balls are crowded in the middle and apart further out, and some pierce the wall.
+  Mesh const ball = make_sphere(30, 12);
+  Mesh const wall = make_sphere(600, 64);
+  Assembly assembly{{{&ball}, {&wall}}, {{1, {}}}};
+  for (int i = 0; i < 1500; ++i)
+    assembly.placements.push_back({0, {point(i < 100 ? 30 : 500), rotation_from_z_to(normalized(point(1)))}});
+  CountingTree const built(assembly);
+
+  std::size_t from_the_root = 0;
+  std::size_t from_nearby = 0;
+  for (std::uint32_t i = 0; i < 60000; ++i) {
+    auto const instance = static_cast<std::uint32_t>(i % built.host.instances.size());
+    Vec3d const origin = built.host.instances[instance].position + point(i % 7 == 0 ? 40 : 10);
+    Vec3f const direction = i % 11 == 0 ? Vec3f{0, 1, 0} : Vec3f(normalized(point(1)));
+    auto const search = [&](std::uint32_t nearby, std::size_t& total) {
+      bvh::NearestCrossing nearest{infinity, infinity};
+      visits = 0;
+      bvh::traverse(built.tree(), origin, direction, nearest, nearby);
+      total += visits;
+      return std::tuple(nearest.distance, nearest.slot, nearest.instance);
+    };
+    std::size_t ignored = 0;
+    auto const expected = search(bvh::none, from_the_root);
+    ASSERT_EQ(search(instance, from_nearby), expected);
+    ASSERT_EQ(search(instance / 2, ignored), expected);
+  }
+  EXPECT_LT(from_nearby, 0.8 * from_the_root);
+}
+
 TEST(Tree, AxisParallelRaysVisitNoMoreNodesThanOthers) {
   Mesh const ball = make_sphere(1000, 300);
-  bvh::HostTree const host = bvh::build_tree({{{&ball}}, {{}}}, CountingBoxes::width);
-  std::vector<CountingBoxes> nodes(host.children.size() / CountingBoxes::width);
-  for (std::size_t i = 0; i < host.children.size(); ++i)
-    nodes[i / CountingBoxes::width].set(i % CountingBoxes::width, host.children[i]);
-  bvh::Tree<CountingBoxes> const tree{host.frame, nodes.data(), host.triangles.data(), host.sources.data(),
-                                      host.instances.data()};
+  CountingTree const built({{{&ball}}, {{}}});
+  bvh::Tree<CountingBoxes> const tree = built.tree();
 
   auto const cost = [&](Vec3f direction) {
     std::mt19937 random(1);

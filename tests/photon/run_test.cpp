@@ -30,6 +30,17 @@ TEST_P(Runs, GiveTheSameBitsForAnyBatchSize) {
   EXPECT_FALSE(same_bits(whole.hits, simulator.run(light, options).hits));
 }
 
+TEST_P(Runs, GiveTheSameBitsInLargeBatchesAsInSmallOnes) {
+  if (GetParam() != Backend::cuda) GTEST_SKIP() << "only a GPU has another kernel for large batches";
+  Simulator simulator(GetParam(), busy_detector());
+  FlashEvents const light{flash({100, 0, 0}, 380), 4'000'000};
+  SimulationOptions options;
+  options.keep_photons = FlagFilter{};
+  Results const whole = simulator.run(light, options);
+  options.batch_size = 100'000;
+  EXPECT_TRUE(same_bits(whole.photons, simulator.run(light, options).photons));
+}
+
 TEST_P(Runs, EndEveryPhotonWithOneFateAndATransversePolarization) {
   Results const results = shine(GetParam(), busy_detector(), flash({100, 0, 0}, 380), 50000);
   EXPECT_EQ(results.fates.total(), 50000);

@@ -36,28 +36,32 @@ struct WholeItems {
 template <class Worker>
 struct RefilledLanes {
   Worker worker;
-  std::uint32_t* next;
   std::uint32_t count;
-  std::uint32_t lanes;
+  std::uint32_t lanes;   ///< That each warp uses.
+  std::uint32_t dealt;   ///< The items that the warps start with.
+  std::uint32_t* taken;  ///< Counts the further items; it is needed only if there are any.
 
   KOKKOS_FUNCTION void operator()([[maybe_unused]] std::int64_t thread) const {
 #ifdef __CUDA_ARCH__
     constexpr unsigned warp = 0xFFFFFFFF;
+    constexpr int refill_at = 6;  // idle lanes
     unsigned const lane = thread % 32;
     typename Worker::State state;
     bool busy = false;
-    bool drained = false;
+    bool drained = dealt >= count;
+    std::uint32_t item = lane < lanes ? static_cast<std::uint32_t>(thread / 32) * lanes + lane : count;
     while (true) {
-      bool const wants = !busy && lane < lanes;
-      unsigned const wanting = __ballot_sync(warp, wants);
-      if (!drained && 6 * __popc(wanting) >= lanes) {
-        std::uint32_t const first = __shfl_sync(warp, lane == 0 ? atomicAdd(next, __popc(wanting)) : 0, 0);
-        std::uint32_t const item = first + __popc(wanting & ((1U << lane) - 1));
-        drained = first + __popc(wanting) >= count;
-        if (wants && item < count) busy = worker.begin(item, state);
+      if (item < count) busy = worker.begin(item, state);
+      item = count;
+      unsigned const idle = __ballot_sync(warp, !busy);
+      if (!drained && __popc(idle) >= refill_at) {
+        std::uint32_t const first =
+            dealt + __shfl_sync(warp, lane == 0 ? atomicAdd(taken, __popc(idle)) : 0, 0);
+        if (!busy) item = first + __popc(idle & ((1U << lane) - 1));
+        drained = first + __popc(idle) >= count;
         continue;
       }
-      if (!__any_sync(warp, busy)) return;
+      if (idle == warp) return;
       if (busy) busy = worker.advance(state);
     }
 #endif
@@ -89,25 +93,40 @@ void for_each_uneven(char const* label, Exec const& exec, std::int64_t count, Fu
 template <class Exec>
 class StepLauncher {
  public:
-  template <int Blocks, class Worker>
+  template <class Worker>
   void run(char const* label, Exec const& exec, std::uint32_t count, Worker const& worker) {
     if constexpr (is_gpu<Exec>) {
-      auto const next = reserve<std::uint32_t>(exec, next_, "kodet::next_item", 1);
-      Kokkos::deep_copy(exec, next, 0);
-      auto const resident = static_cast<std::uint32_t>(exec.cuda_device_prop().multiProcessorCount * Blocks *
-                                                       detail::block_threads / 32);
-      // Few items are spread thinly: a warp is as slow as its lanes' paths put together.
-      std::uint32_t const lanes = clamp(divide_up(count, resident), 1U, 32U);
-      std::uint32_t const warps = kodet::min(resident, divide_up(count, lanes));
-      detail::launch_bounded<Blocks>(label, exec, 32 * warps,
-                                     detail::RefilledLanes<Worker>{worker, next.data(), count, lanes});
+      // Few items take as long as the slowest of them, which goes faster with more registers.
+      constexpr std::uint32_t few_per_multiprocessor = 12'000;
+      if (count < few_per_multiprocessor * multiprocessors(exec)) {
+        launch<4>(label, exec, count, worker);
+      } else {
+        launch<8>(label, exec, count, worker);
+      }
     } else {
-      for_each_uneven<Blocks>(label, exec, count, detail::WholeItems<Worker>{worker});
+      for_each_uneven<1>(label, exec, count, detail::WholeItems<Worker>{worker});
     }
   }
 
  private:
-  Array<std::uint32_t, Exec> next_;
+  static std::uint32_t multiprocessors(Exec const& exec) {
+    return exec.cuda_device_prop().multiProcessorCount;
+  }
+
+  template <int Blocks, class Worker>
+  void launch(char const* label, Exec const& exec, std::uint32_t count, Worker const& worker) {
+    std::uint32_t const resident = multiprocessors(exec) * Blocks * detail::block_threads / 32;
+    // Few items are spread thinly: a warp is as slow as its lanes' paths put together.
+    std::uint32_t const lanes = clamp(divide_up(count, resident), 1U, 32U);
+    std::uint32_t const warps = kodet::min(resident, divide_up(count, lanes));
+    if (warps * lanes < count)
+      Kokkos::deep_copy(exec, reserve<std::uint32_t>(exec, taken_, "kodet::items_taken", 1), 0);
+    detail::launch_bounded<Blocks>(
+        label, exec, 32 * warps,
+        detail::RefilledLanes<Worker>{worker, count, lanes, warps * lanes, taken_.data()});
+  }
+
+  Array<std::uint32_t, Exec> taken_;
 };
 
 }  // namespace kodet

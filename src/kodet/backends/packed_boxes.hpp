@@ -34,7 +34,7 @@ class GridRay {
     for (int axis = 0; axis < 3; ++axis) {
       // A tiny slope in place of 0 keeps axis-parallel rays on the ordinary path, free of NaN.
       float const inverse =
-          reciprocal(std::copysign(std::fmax(std::fabs(direction[axis]), 1e-18F), direction[axis]));
+          reciprocal(std::copysign(kodet::max(std::fabs(direction[axis]), 1e-18F), direction[axis]));
       scale_[axis] = grid.step[axis] * inverse;
       offset_[axis] = std::fma(-0x1p23F, scale_[axis], to_grid[axis] * inverse);
       near_half_[axis] = inverse < 0 ? upper_half : lower_half;
@@ -46,11 +46,7 @@ class GridRay {
   KODET_FUNCTION bool meets(PackedBox const& box, float start, float limit, float& entry) const {
     float near[3];
     float far[3];
-    for (int axis = 0; axis < 3; ++axis) {
-      near[axis] = std::fma(plane(box.planes[axis], near_half_[axis]), scale_[axis], offset_[axis]);
-      far[axis] =
-          std::fma(plane(box.planes[axis], near_half_[axis] ^ other_half), scale_[axis], offset_[axis]);
-    }
+    distances(box, near, far);
 #ifdef __CUDA_ARCH__
     // Floats that are not negative order as integers do, and those have three-way instructions.
     entry = shrink * __int_as_float(kodet::max(__vimax3_s32(__float_as_int(near[0]), __float_as_int(near[1]),
@@ -64,21 +60,36 @@ class GridRay {
 #endif
   }
 
+  /// How far the ray stays in `box`, to within half a step; 0 if it starts outside.
+  KODET_FUNCTION float stay_in(PackedBox const& box) const {
+    float near[3];
+    float far[3];
+    distances(box, near, far);
+    bool const entered = kodet::max(kodet::max(near[0], near[1]), near[2]) <= 0;
+    return entered ? kodet::max(kodet::min(kodet::min(far[0], far[1]), far[2]), 0.0F) : 0;
+  }
+
  private:
   friend struct VectorBoxes;
 
+  KODET_FUNCTION void distances(PackedBox const& box, float* near, float* far) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      near[axis] = std::fma(plane(box.planes[axis], near_half_[axis]), scale_[axis], offset_[axis]);
+      far[axis] =
+          std::fma(plane(box.planes[axis], near_half_[axis] ^ other_half), scale_[axis], offset_[axis]);
+    }
+  }
+
   static constexpr float shrink = 1 - 0x1p-20F;        // covers rounding that grows with the distance
   static constexpr std::uint32_t bias = 0x4B000000;    // the bits of 2^23
-  static constexpr std::uint32_t lower_half = 0x7610;  // selectors of CUDA's byte permutation
-  static constexpr std::uint32_t upper_half = 0x7632;
+  static constexpr std::uint32_t lower_half = 0x0001;  // the halves' weights, a byte each
+  static constexpr std::uint32_t upper_half = 0x0100;
   static constexpr std::uint32_t other_half = lower_half ^ upper_half;
 
   /// 2^23 plus one half of `planes`, without a conversion.
   KODET_FUNCTION static float plane(std::uint32_t planes, std::uint32_t half) {
 #ifdef __CUDA_ARCH__
-    float result;
-    asm("prmt.b32 %0, %1, %2, %3;" : "=f"(result) : "r"(planes), "n"(bias), "r"(half));
-    return result;
+    return __uint_as_float(__dp2a_lo(planes, half, bias));
 #else
     return bit_cast<float>(bias | (half == upper_half ? planes >> 16 : planes & 0xFFFF));
 #endif
@@ -106,18 +117,23 @@ struct alignas(64) LaneBoxes {
 
   void set(int index, PackedBox const& box) { boxes[index] = box; }
 
-  /// Calls visit(entry distance, payload) for each box that the ray meets.
+  /// Gives the entry distances and payloads of the boxes that the ray meets to visit.start() and then
+  /// visit.add(), and says whether there were any. Boxes that it misses may come too, with an infinite entry.
   template <class Visit>
-  KODET_FUNCTION void for_each_met(GridRay const& ray, float start, float limit, Visit& visit) const {
+  KODET_FUNCTION bool for_each_met(GridRay const& ray, float start, float limit, Visit& visit) const {
     LaneBoxes const loaded = read_only(*this);
-    // All tests come before any branch, so that the four loads are in flight together.
-    float entries[width];
-    bool met[width];
-    for (int index = 0; index < width; ++index)
-      met[index] = ray.meets(loaded.boxes[index], start, limit, entries[index]);
+    bool any = false;
     for (int index = 0; index < width; ++index) {
-      if (met[index]) visit(entries[index], loaded.boxes[index].payload);
+      float entry;
+      bool const met = ray.meets(loaded.boxes[index], start, limit, entry);
+      any |= met;
+      if (index == 0) {
+        visit.start(met ? entry : infinity, loaded.boxes[index].payload);
+      } else {
+        visit.add(met ? entry : infinity, loaded.boxes[index].payload);
+      }
     }
+    return any;
   }
 };
 
@@ -136,7 +152,7 @@ struct alignas(64) VectorBoxes {
   }
 
   template <class Visit>
-  KODET_FUNCTION void for_each_met(GridRay const& ray, float start, float limit, Visit& visit) const {
+  KODET_FUNCTION bool for_each_met(GridRay const& ray, float start, float limit, Visit& visit) const {
 #ifdef KODET_AVX2
     __m256 entry = _mm256_set1_ps(start);
     __m256 exit = _mm256_set1_ps(limit);
@@ -146,20 +162,26 @@ struct alignas(64) VectorBoxes {
       exit = _mm256_min_ps(exit, distances(planes[axis][near ^ 1], ray, axis));
     }
     entry = _mm256_mul_ps(entry, _mm256_set1_ps(GridRay::shrink));
+    unsigned met = _mm256_movemask_ps(_mm256_cmp_ps(entry, exit, _CMP_LE_OQ));
+    if (met == 0) return false;
     alignas(32) float entries[width];
     _mm256_store_ps(entries, entry);
-    for (unsigned met = _mm256_movemask_ps(_mm256_cmp_ps(entry, exit, _CMP_LE_OQ)); met != 0;
-         met &= met - 1) {
-      visit(entries[__builtin_ctz(met)], payloads[__builtin_ctz(met)]);
-    }
+    visit.start(entries[__builtin_ctz(met)], payloads[__builtin_ctz(met)]);
+    while ((met &= met - 1) != 0) visit.add(entries[__builtin_ctz(met)], payloads[__builtin_ctz(met)]);
+    return true;
 #else
+    bool any = false;
+    visit.start(infinity, 0);
     for (int index = 0; index < width; ++index) {
       PackedBox box{};
       for (int axis = 0; axis < 3; ++axis)
         box.planes[axis] = planes[axis][0][index] | std::uint32_t{planes[axis][1][index]} << 16;
       float entry;
-      if (ray.meets(box, start, limit, entry)) visit(entry, payloads[index]);
+      if (!ray.meets(box, start, limit, entry)) continue;
+      visit.add(entry, payloads[index]);
+      any = true;
     }
+    return any;
 #endif
   }
 

@@ -17,6 +17,13 @@ struct Box {
   }
   KODET_FUNCTION void grow(Vec3<T> point) { grow(Box{point, point}); }
 
+  KODET_FUNCTION Box within(Box const& other) const {
+    return {{kodet::max(low.x, other.low.x), kodet::max(low.y, other.low.y), kodet::max(low.z, other.low.z)},
+            {kodet::min(high.x, other.high.x), kodet::min(high.y, other.high.y),
+             kodet::min(high.z, other.high.z)}};
+  }
+  KODET_FUNCTION bool empty() const { return low.x > high.x || low.y > high.y || low.z > high.z; }
+
   KODET_FUNCTION Box padded(T margin) const {
     return {low - Vec3<T>{margin, margin, margin}, high + Vec3<T>{margin, margin, margin}};
   }

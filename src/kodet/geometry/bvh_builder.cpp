@@ -3,7 +3,7 @@
 #include <kodet/core/error.hpp>
 #include <kodet/geometry/bvh_builder.hpp>
 #include <kodet/geometry/hollow_finder.hpp>
-#include <kodet/geometry/wide_tree.hpp>
+#include <kodet/geometry/neighbourhoods.hpp>
 
 namespace kodet::bvh {
 namespace {
@@ -11,10 +11,9 @@ namespace {
 /// Faces touch when nearer than this share of their coordinates, which covers their rounding to float.
 constexpr double contact_share = 0x1p-21;
 
-struct SourcedTriangle {
+struct BoxedTriangle {
   Triangle triangle;
-  TriangleSource source;
-  float contact;
+  Boxf box;
 };
 
 /// The vertices that a solid's triangles use, by axis, so that they vectorise.
@@ -95,19 +94,21 @@ class Builder {
     tree_.triangles.emplace_back();
     tree_.sources.emplace_back();
 
-    std::vector<SourcedTriangle> merged;
+    std::vector<TriangleSource> merged;
     std::vector<Primitive> instances;
     for (std::uint32_t placement = 0; placement < assembly_.placements.size(); ++placement) {
       auto const& [solid, transform] = assembly_.placements[placement];
       if (is_worth_merging(solid) && clouds_[solid].places_exactly(transform)) {
-        collect(solid, transform, placement, merged);
+        list_triangles(solid, placement, merged);
       } else {
         double const margin = clouds_[solid].box.reach() * 4 * contact_share + least_contact();
         instances.push_back({enclosing(placed_boxes_[placement], margin), placement, true});
       }
     }
-    tree_.frame.grid = append_level(merged, std::move(instances));
+    tree_.frame.grid = append_level(0, merged, std::move(instances));
+    tree_.neighbourhoods = append_neighbourhoods(tree_.instances.size(), width_, tree_.children);
     append_instanced_solids();
+
     tree_.frame.hollow = find_hollow(assembly_, placed_boxes_, tree_.frame.bounds, tree_.frame.scale);
 
     return std::move(tree_);
@@ -145,56 +146,71 @@ class Builder {
            64 * largest_magnitude(cloud.box.size()) >= largest_magnitude(tree_.frame.bounds.size());
   }
 
-  void collect(std::uint32_t solid, Transform const& transform, std::uint32_t placement,
-               std::vector<SourcedTriangle>& triangles) const {
-    bool const mirrored = transform.rotation.determinant() < 0;
+  void list_triangles(std::uint32_t solid, std::uint32_t placement,
+                      std::vector<TriangleSource>& sources) const {
     for (std::uint32_t part = 0; part < assembly_.solids[solid].size(); ++part) {
-      Mesh const& mesh = *assembly_.solids[solid][part];
-      for (std::uint32_t index = 0; index < mesh.triangles.size(); ++index) {
-        std::array<Vec3d, 3> corners;
-        double reach = 0;
-        for (int i = 0; i < 3; ++i) {
-          Vec3d const local(mesh.vertices[mesh.triangles[index][i]]);
-          reach = std::max(reach, largest_magnitude(local));
-          corners[mirrored ? 2 - i : i] = transform(local);
-        }
-        auto const [a, b, c] = corners;
-        double const twice_area = length(cross(b - a, c - a));
-        if (twice_area == 0) continue;
-        double const contact = std::max(reach * contact_share, least_contact());
-        auto const longest_edge = static_cast<float>(std::max({length(b - a), length(c - b), length(a - c)}));
-        triangles.push_back({{Vec3f(a), Vec3f(b), Vec3f(c), longest_edge,
-                              static_cast<float>(twice_area * contact), first_parts_[solid] + part},
-                             {placement, part, index},
-                             static_cast<float>(contact)});
-      }
+      for (std::uint32_t index = 0; index < assembly_.solids[solid][part]->triangles.size(); ++index)
+        sources.push_back({placement, part, index});
     }
   }
 
-  BoxGrid append_level(std::vector<SourcedTriangle> const& triangles, std::vector<Primitive> primitives) {
-    for (std::uint32_t index = 0; index < triangles.size(); ++index) {
-      Boxd box;
-      Triangle const& triangle = triangles[index].triangle;
-      for (Vec3f const corner : {triangle.a, triangle.b, triangle.c}) box.grow(Vec3d(corner));
-      primitives.push_back({enclosing(box, triangles[index].contact), index, false});
+  /// A triangle of the top level, or of `instanced` if it has no placement. One without area has no box.
+  BoxedTriangle make_triangle(std::uint32_t instanced, TriangleSource const& source) const {
+    auto const& [solid, transform] =
+        source.placement != none ? assembly_.placements[source.placement] : Assembly::Copy{instanced, {}};
+    Mesh const& mesh = *assembly_.solids[solid][source.part];
+    bool const mirrored = transform.rotation.determinant() < 0;
+    std::array<Vec3d, 3> corners;
+    double reach = 0;
+    Boxd box;
+    for (int i = 0; i < 3; ++i) {
+      Vec3d const local(mesh.vertices[mesh.triangles[source.triangle][i]]);
+      reach = std::max(reach, largest_magnitude(local));
+      corners[mirrored ? 2 - i : i] = transform(local);
+      box.grow(Vec3d(Vec3f(transform(local))));
     }
+    auto const [a, b, c] = corners;
+    double const twice_area = length(cross(b - a, c - a));
+    double const contact = std::max(reach * contact_share, least_contact());
+    auto const longest_edge = static_cast<float>(std::max({length(b - a), length(c - b), length(a - c)}));
+    return {{Vec3f(a), Vec3f(b), Vec3f(c), longest_edge, static_cast<float>(twice_area * contact),
+             first_parts_[solid] + source.part},
+            twice_area > 0 ? enclosing(box, contact) : Boxf{}};
+  }
+
+  BoxGrid append_level(std::uint32_t instanced, std::vector<TriangleSource> const& sources,
+                       std::vector<Primitive> primitives) {
+    bool const large = sources.size() > 4096;
+    std::size_t const instances = primitives.size();
+    primitives.resize(instances + sources.size());
+#pragma omp parallel for if (large)
+    for (std::uint32_t i = 0; i < sources.size(); ++i)
+      primitives[instances + i] = {make_triangle(instanced, sources[i]).box, i, false};
+    std::erase_if(primitives, [](Primitive const& primitive) { return primitive.box.empty(); });
     if (primitives.empty()) throw InputError("a placed solid has no triangle with an area");
 
+    std::size_t const first_slot = tree_.sources.size();
+    if (large) tree_.sources.reserve(first_slot + sources.size());
     auto const write_leaf = [&](std::span<Primitive const> members) {
-      if (members[0].is_instance) {
+      if (members[0].stands_alone) {
         Transform const& transform = assembly_.placements[members[0].index].transform;
         tree_.instances.push_back(
             {transform.rotation.inverse(), transform.position, {}, none, members[0].index});
         return leaf(static_cast<std::uint32_t>(tree_.instances.size() - 1), 0);
       }
-      auto const first = static_cast<std::uint32_t>(tree_.triangles.size());
-      for (Primitive const& member : members) {
-        tree_.triangles.push_back(triangles[member.index].triangle);
-        tree_.sources.push_back(triangles[member.index].source);
-      }
+      auto const first = static_cast<std::uint32_t>(tree_.sources.size());
+      for (Primitive const& member : members) tree_.sources.push_back(sources[member.index]);
       return leaf(first, static_cast<std::uint32_t>(members.size()));
     };
-    return append_wide_tree(SahTree(std::move(primitives)), width_, write_leaf, tree_.children);
+    SahTree const binary(std::move(primitives));
+    BoxGrid const grid = grid_around(binary.nodes[0].box);
+    append_wide_tree(binary, width_, grid, write_leaf, tree_.children);
+
+    tree_.triangles.resize(tree_.sources.size());
+#pragma omp parallel for if (large)
+    for (std::size_t slot = first_slot; slot < tree_.sources.size(); ++slot)
+      tree_.triangles[slot] = make_triangle(instanced, tree_.sources[slot]).triangle;
+    return grid;
   }
 
   void append_instanced_solids() {
@@ -202,10 +218,10 @@ class Builder {
     for (Instance& instance : tree_.instances) {
       std::uint32_t const solid = assembly_.placements[instance.placement].solid;
       if (first_instances[solid] == nullptr) {
-        std::vector<SourcedTriangle> triangles;
-        collect(solid, {}, none, triangles);
+        std::vector<TriangleSource> sources;
+        list_triangles(solid, none, sources);
         instance.root = static_cast<std::uint32_t>(tree_.children.size() / width_);
-        instance.grid = append_level(triangles, {});
+        instance.grid = append_level(solid, sources, {});
         first_instances[solid] = &instance;
       }
       instance.root = first_instances[solid]->root;

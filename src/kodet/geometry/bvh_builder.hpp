@@ -14,6 +14,7 @@ struct HostTree {
   std::vector<Triangle> triangles;
   std::vector<TriangleSource> sources;
   std::vector<Instance> instances;
+  std::vector<PackedBox> neighbourhoods;
 };
 
 HostTree build_tree(Assembly const& assembly, int width);

@@ -13,19 +13,18 @@ inline constexpr std::uint32_t none = 0xFFFFFFFF;
 
 /// The most entries that one level of the tree can leave on a traversal's stack.
 inline constexpr int level_stack = 47;
-inline constexpr std::uint32_t max_leaf_triangles = 3;
+inline constexpr std::uint32_t max_leaf_triangles = 4;
 inline constexpr std::uint32_t max_records = 1U << 28;
 
-// A child is a node's index, or a leaf: its top bit set, two bits that count triangles (0 for an
-// instance), and the index of its first record.
-inline constexpr std::uint32_t leaf_bit = 1U << 31;
+// A child's top three bits are 0 for a node, 1 for an instance, and otherwise 1 more than a leaf's triangles.
+// The rest is the index of its first record.
 inline constexpr int count_shift = 29;
 
 KODET_FUNCTION constexpr std::uint32_t leaf(std::uint32_t first, std::uint32_t triangles) {
-  return leaf_bit | triangles << count_shift | first;
+  return (triangles + 1) << count_shift | first;
 }
-KODET_FUNCTION constexpr bool is_node(std::uint32_t child) { return child < leaf_bit; }
-KODET_FUNCTION constexpr std::uint32_t triangles_in(std::uint32_t leaf) { return leaf >> count_shift & 3; }
+KODET_FUNCTION constexpr bool is_node(std::uint32_t child) { return child < leaf(0, 0); }
+KODET_FUNCTION constexpr std::uint32_t triangles_in(std::uint32_t leaf) { return (leaf >> count_shift) - 1; }
 KODET_FUNCTION constexpr std::uint32_t first_of(std::uint32_t leaf) {
   return leaf & ((1U << count_shift) - 1);
 }

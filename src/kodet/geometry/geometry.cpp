@@ -16,6 +16,7 @@ Geometry<Exec>::Geometry(Exec const& exec, Assembly const& assembly) {
   triangles_ = upload(exec, "kodet::geometry::triangles", host.triangles);
   sources_ = upload(exec, "kodet::geometry::sources", host.sources);
   instances_ = upload(exec, "kodet::geometry::instances", host.instances);
+  neighbourhoods_ = upload(exec, "kodet::geometry::neighbourhoods", host.neighbourhoods);
 }
 
 #define KODET_INSTANTIATE(Exec) template class Geometry<Exec>;

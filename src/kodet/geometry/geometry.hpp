@@ -16,11 +16,12 @@ class Geometry {
 
   /// For a kernel to capture by value; it is valid while this object lives.
   bvh::Tree<Node> tree() const {
-    return {frame_, nodes_.data(), triangles_.data(), sources_.data(), instances_.data()};
+    return {frame_,          nodes_.data(),     triangles_.data(),
+            sources_.data(), instances_.data(), neighbourhoods_.data()};
   }
 
   Boxd const& bounds() const { return frame_.bounds; }
-  std::size_t bytes() const { return bytes_in(nodes_, triangles_, sources_, instances_); }
+  std::size_t bytes() const { return bytes_in(nodes_, triangles_, sources_, instances_, neighbourhoods_); }
 
  private:
   bvh::Frame frame_;
@@ -28,6 +29,7 @@ class Geometry {
   Array<bvh::Triangle, Exec> triangles_;
   Array<bvh::TriangleSource, Exec> sources_;
   Array<bvh::Instance, Exec> instances_;
+  Array<PackedBox, Exec> neighbourhoods_;
 };
 
 }  // namespace kodet

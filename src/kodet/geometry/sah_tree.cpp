@@ -1,18 +1,15 @@
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <bit>
 #include <span>
 
-#include <kodet/geometry/bvh_layout.hpp>
 #include <kodet/geometry/sah_tree.hpp>
 
 namespace kodet::bvh {
 namespace {
 
-constexpr int max_bins = 32;
-constexpr float node_cost = 0.8F;  // in triangle tests
 constexpr std::size_t smallest_task = 2048;
+constexpr std::size_t samples = 4096;  // of a large node's primitives, which are enough to choose its split
 
 struct Bin {
   Boxf box;
@@ -31,36 +28,39 @@ struct Split {
   int bin = 0;
 };
 
+/// Every `stride`-th primitive stands for the others. The stride is odd, since meshes repeat in even periods.
+std::size_t stride_for(std::size_t count) { return count / samples | 1; }
+
+template <int Bins>
 class Binning {
  public:
-  Binning(Boxf const& centres, std::size_t count)
-      : centres_(centres), bins_(static_cast<int>(std::min<std::size_t>(max_bins, 2 * count))) {
+  explicit Binning(Boxf const& centres) : low_(centres.low) {
     for (int axis = 0; axis < 3; ++axis) {
       float const size = centres.size()[axis];
-      scale_[axis] = size > 1e-30F ? static_cast<float>(bins_) / size : 0;
+      scale_[axis] = size > 1e-30F ? Bins / size : 0;
     }
   }
 
   int bin(Primitive const& primitive, int axis) const {
-    return std::min(bins_ - 1,
-                    static_cast<int>((primitive.box.centre() - centres_.low)[axis] * scale_[axis]));
+    float const offset = (primitive.box.centre() - low_)[axis];
+    return static_cast<int>(clamp(offset * scale_[axis], 0.0F, Bins - 1.0F));
   }
 
   Split best_split(std::span<Primitive const> primitives) const {
-    std::array<std::array<Bin, max_bins>, 3> bins;
-    for (Primitive const& primitive : primitives) {
-      for (int axis = 0; axis < 3; ++axis) bins[axis][bin(primitive, axis)].add({primitive.box, 1});
+    std::array<std::array<Bin, Bins>, 3> bins;
+    for (std::size_t i = 0; i < primitives.size(); i += stride_for(primitives.size())) {
+      for (int axis = 0; axis < 3; ++axis) bins[axis][bin(primitives[i], axis)].add({primitives[i].box, 1});
     }
     Split best;
     for (int axis = 0; axis < 3; ++axis) {
-      std::array<float, max_bins> cost_above{};
+      std::array<float, Bins> cost_above{};
       Bin above;
-      for (int i = bins_ - 1; i > 0; --i) {
+      for (int i = Bins - 1; i > 0; --i) {
         above.add(bins[axis][i]);
         cost_above[i] = above.count > 0 ? above.cost() : infinity;
       }
       Bin below;
-      for (int i = 1; i < bins_; ++i) {
+      for (int i = 1; i < Bins; ++i) {
         below.add(bins[axis][i - 1]);
         float const cost = below.count > 0 ? below.cost() + cost_above[i] : infinity;
         if (cost < best.cost) best = {cost, axis, i};
@@ -69,31 +69,29 @@ class Binning {
     return best;
   }
 
+  /// Reorders the primitives and returns how many lie below the best split; 0 if none separates them.
+  std::size_t divide(std::span<Primitive> primitives) const {
+    Split const split = best_split(primitives);
+    if (split.cost == infinity) return 0;
+    auto const is_below = [&](Primitive const& primitive) { return bin(primitive, split.axis) < split.bin; };
+    return std::partition(primitives.begin(), primitives.end(), is_below) - primitives.begin();
+  }
+
  private:
-  Boxf centres_;
-  int bins_;
+  Vec3f low_;
   std::array<float, 3> scale_{};
 };
 
-/// Reorders the primitives and returns how many go to the first child, or 0 for a leaf.
-std::size_t divide(std::span<Primitive> primitives, Boxf const& box, int depth) {
+/// Reorders the primitives and returns how many go to the first child.
+std::size_t divide(std::span<Primitive> primitives, int depth) {
   std::size_t const count = primitives.size();
-  if (count == 1) return 0;
+  if (count == 2) return 1;
   Boxf centres;
-  for (Primitive const& primitive : primitives) centres.grow(primitive.box.centre());
-  Binning const binning(centres, count);
-  bool const must_halve = depth + static_cast<int>(std::bit_width(count)) >= SahTree::max_height;
-  Split const split = must_halve ? Split{} : binning.best_split(primitives);
-
-  if (count <= max_leaf_triangles && std::ranges::none_of(primitives, &Primitive::is_instance) &&
-      box.half_area() * (static_cast<float>(count) - node_cost) <= split.cost) {
-    return 0;
-  }
-  if (split.cost < infinity) {
-    auto const is_below = [&](Primitive const& primitive) {
-      return binning.bin(primitive, split.axis) < split.bin;
-    };
-    return std::partition(primitives.begin(), primitives.end(), is_below) - primitives.begin();
+  for (std::size_t i = 0; i < count; i += stride_for(count)) centres.grow(primitives[i].box.centre());
+  if (depth + static_cast<int>(std::bit_width(count)) < SahTree::max_height) {
+    std::size_t const below =
+        count <= 8 ? Binning<8>(centres).divide(primitives) : Binning<32>(centres).divide(primitives);
+    if (below > 0) return below;
   }
   Vec3f const size = centres.size();
   int const axis = size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
@@ -102,38 +100,49 @@ std::size_t divide(std::span<Primitive> primitives, Boxf const& box, int depth) 
   return count / 2;
 }
 
-void build(SahTree& tree, std::atomic<std::uint32_t>& used, std::uint32_t index,
-           std::span<Primitive> primitives, int depth) {
-  SahTree::Node& node = tree.nodes[index];
-  for (Primitive const& primitive : primitives) node.box.grow(primitive.box);
-  std::size_t const below = divide(primitives, node.box, depth);
-  if (below == 0) {
-    node.first = static_cast<std::uint32_t>(primitives.data() - tree.primitives.data());
-    node.count = static_cast<std::uint16_t>(primitives.size());
+/// Fills the node `index`. Its descendants take the places from `free` on, two fewer than twice its
+/// primitives.
+void build(SahTree& tree, std::uint32_t index, std::uint32_t free, std::span<Primitive> primitives,
+           int depth) {
+  auto const first = static_cast<std::uint32_t>(primitives.data() - tree.primitives.data());
+  auto const count = static_cast<std::uint32_t>(primitives.size());
+  if (count == 1) {
+    tree.nodes[index] = {primitives[0].box, first, 1, 0, 0};
     return;
   }
-  std::uint32_t const first = node.first = used.fetch_add(2);
-  if (primitives.size() >= smallest_task) {
-#pragma omp task shared(tree, used)
-    build(tree, used, first, primitives.first(below), depth + 1);
-    build(tree, used, first + 1, primitives.subspan(below), depth + 1);
-#pragma omp taskwait
+  auto const below = static_cast<std::uint32_t>(divide(primitives, depth));
+  auto const build_first = [&] { build(tree, free, free + 2, primitives.first(below), depth + 1); };
+  auto const build_second = [&] {
+    build(tree, free + 1, free + 2 * below, primitives.subspan(below), depth + 1);
+  };
+  if (count >= smallest_task) {
+#pragma omp taskgroup
+    {
+#pragma omp task
+      build_first();
+      build_second();
+    }
   } else {
-    build(tree, used, first, primitives.first(below), depth + 1);
-    build(tree, used, first + 1, primitives.subspan(below), depth + 1);
+    build_first();
+    build_second();
   }
-  node.height = 1 + std::max(tree.nodes[first].height, tree.nodes[first + 1].height);
+  Boxf box = tree.nodes[free].box;
+  box.grow(tree.nodes[free + 1].box);
+  tree.nodes[index] = {box, first, count, free,
+                       1 + std::max(tree.nodes[free].height, tree.nodes[free + 1].height)};
 }
 
 }  // namespace
 
 SahTree::SahTree(std::vector<Primitive> unordered)
-    : primitives(std::move(unordered)), nodes(2 * primitives.size()) {
-  std::atomic<std::uint32_t> used = 1;
-#pragma omp parallel if (primitives.size() >= smallest_task)
+    : primitives(std::move(unordered)), nodes(2 * primitives.size() - 1) {
+  if (primitives.size() < smallest_task) {
+    build(*this, 0, 1, primitives, 0);
+    return;
+  }
+#pragma omp parallel
 #pragma omp single
-  build(*this, used, 0, primitives, 0);
-  nodes.resize(used);
+  build(*this, 0, 1, primitives, 0);
 }
 
 }  // namespace kodet::bvh

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <kodet/geometry/box.hpp>
@@ -10,22 +11,30 @@ namespace kodet::bvh {
 struct Primitive {
   Boxf box;
   std::uint32_t index;
-  bool is_instance;  ///< An instance gets a leaf to itself.
+  bool stands_alone;  ///< It shares its leaf with no other, as an instance must.
 };
 
-/// A binary tree by the surface-area heuristic. It is the same for any number of threads.
+/// A binary tree by the surface-area heuristic, with one primitive to a leaf. It is the same for any number
+/// of threads.
 struct SahTree {
   /// Keeps the traversal's stack bounded, whatever the mesh.
   static constexpr int max_height = 40;
 
   struct Node {
     Boxf box;
-    std::uint32_t first;  ///< The first of two children, or a leaf's first primitive.
-    std::uint16_t count;  ///< A leaf's primitives; 0 for an inner node.
-    std::uint16_t height;
+    std::uint32_t first;  ///< Of the primitives below it.
+    std::uint32_t count;
+    std::uint32_t children;  ///< The first of two, which come after their parent.
+    int height;
+
+    bool is_leaf() const { return count == 1; }
   };
 
   explicit SahTree(std::vector<Primitive> unordered);
+
+  std::span<Primitive const> below(Node const& node) const {
+    return std::span(primitives).subspan(node.first, node.count);
+  }
 
   std::vector<Primitive> primitives;
   std::vector<Node> nodes;  ///< The root is first.

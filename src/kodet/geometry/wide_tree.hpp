@@ -11,9 +11,14 @@ namespace kodet::bvh {
 /// Stores a leaf's primitives and returns the child that refers to them.
 using LeafWriter = std::function<std::uint32_t(std::span<Primitive const>)>;
 
-/// Appends `tree` to `children` as nodes of `width` boxes each, the root first, and returns their grid.
-/// Unused places hold an inverted box whose leaf is slot 0.
-BoxGrid append_wide_tree(SahTree const& tree, int width, LeafWriter const& write_leaf,
-                         std::vector<PackedBox>& children);
+BoxGrid grid_around(Boxf const& box);
+
+/// `box` on the grid, with room for the ray test's error.
+PackedBox pack(BoxGrid const& grid, Boxf const& box, std::uint32_t child);
+
+/// Appends `tree` to `children` as wide nodes, the root first. Unused places hold an inverted box whose leaf
+/// is slot 0.
+void append_wide_tree(SahTree const& tree, int width, BoxGrid const& grid, LeafWriter const& write_leaf,
+                      std::vector<PackedBox>& children);
 
 }  // namespace kodet::bvh

@@ -4,5 +4,7 @@ kodet_add_module(photon USES geometry
 
 if(KODET_HAS_CUDA)
   # Two ulp in a float's quotient or root are harmless here, and the exact forms cost calls and registers.
-  set_source_files_properties(transport.cpp PROPERTIES COMPILE_OPTIONS "--prec-div=false;--prec-sqrt=false")
+  # The search is compiled for two register limits; ptxas may not fuse operations, so that both round alike.
+  set_source_files_properties(transport.cpp PROPERTIES
+    COMPILE_OPTIONS "--prec-div=false;--prec-sqrt=false;-Xptxas;--fmad=false")
 endif()

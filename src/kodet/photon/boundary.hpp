@@ -37,6 +37,7 @@ struct NearestAndNeighbours {
 
   KODET_FUNCTION void add(bvh::Crossing const& crossing) {
     if (static_cast<float>(crossing.distance - crossing.contact) > limit) return;
+    if (crossing.slot == nearest.slot && crossing.instance == nearest.instance) return;
     auto const gap = static_cast<float>(crossing.distance - nearest.distance);
     bool const touches = std::fabs(gap) <= kodet::max(crossing.contact, nearest.contact);
     crowded = touches || (crowded && gap >= 0);

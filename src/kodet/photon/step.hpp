@@ -11,9 +11,9 @@ namespace kodet {
 /// A photon in flight.
 struct Traveller {
   Photon photon;
-  std::uint32_t index;  ///< In its batch.
-
-  int layer;  ///< How many surfaces of the boundary ahead it has passed.
+  std::uint32_t index;                 ///< In its batch.
+  int layer = 0;                       ///< How many surfaces of the boundary ahead it has passed.
+  std::uint32_t instance = bvh::none;  ///< The last one that it met. It only speeds up the search.
 
   KODET_FUNCTION RandomStream random(TransportOptions const& options) const {
     return {options.seed, photon.event, options.first_photon + index};
@@ -38,15 +38,24 @@ KODET_FUNCTION void prepare(Photon& photon, RandomStream const& random, std::uin
                             : random_across(photon.direction, random.draw(purpose::polarization, 0).a);
 }
 
-/// Replaces the first flight's scattering depth, and returns the chance of what was demanded.
-KODET_FUNCTION float bias_first_scatter(FirstScatter demand, float depth_ahead, float u, float& depth) {
-  if (demand == FirstScatter::forbidden) {
-    depth = infinity;
-    return std::exp(-depth_ahead);
-  }
-  float const chance = -std::expm1(-depth_ahead);
-  depth = kodet::min(-std::log1p(-u * chance), depth_ahead * (1 - 0x1p-20F));
-  return chance;
+KODET_FUNCTION Flight natural_flight(Bulk const& bulk, RandomStream const& random, std::uint32_t step) {
+  // No draw could end a flight within any scene.
+  if (bulk.scattering_length > 1e25F && bulk.absorption_rate < 1e-25F) return {};
+  Uniforms const u = random.draw(purpose::flight, step);
+  return flight_of(bulk, -std::log(u.a), -std::log(u.b));
+}
+
+/// A first flight that scatters within `room`, or does not, as demanded. The weight pays for the demand.
+KODET_FUNCTION Flight biased_flight(Bulk const& bulk, RandomStream const& random, FirstScatter demand,
+                                    float room, float& weight) {
+  Uniforms const u = random.draw(purpose::flight, 0);
+  float const depth_ahead = room / bulk.scattering_length;
+  bool const forbidden = demand == FirstScatter::forbidden;
+  float const chance = forbidden ? std::exp(-depth_ahead) : -std::expm1(-depth_ahead);
+  weight *= chance;
+  float const depth =
+      forbidden ? infinity : kodet::min(-std::log1p(-u.a * chance), depth_ahead * (1 - 0x1p-20F));
+  return flight_of(bulk, depth, -std::log(u.b));
 }
 
 KODET_FUNCTION bool is_biased(TransportOptions const& options, Photon const& photon) {
@@ -78,9 +87,8 @@ KODET_FUNCTION bool step_in_hollow(SceneRef<Node> const& scene, TransportOptions
   photon.medium = scene.hollow_medium;
 
   RandomStream const random = traveller.random(options);
-  Uniforms const path = random.draw(purpose::flight, photon.steps);
   Bulk const bulk = bulk_at(scene.optics, photon.medium, photon.wavelength, options.weighted);
-  Flight const flight = flight_of(bulk, -std::log(path.a), -std::log(path.b));
+  Flight const flight = natural_flight(bulk, random, photon.steps);
   if (flight.distance >= room) return false;
   fly(photon, bulk, flight.distance);
   end_flight_in_bulk(scene.optics, bulk, flight, random.draw(purpose::interaction, photon.steps), random,
@@ -97,16 +105,15 @@ KODET_FUNCTION void step(SceneRef<Node> const& scene, TransportOptions const& op
   bool const biased = is_biased(options, photon);
 
   // The free path comes first, so that the search can stop there.
-  Uniforms const path = random.draw(purpose::flight, photon.steps);
-  float scattering_depth = -std::log(path.a);
-  float const absorption_depth = -std::log(path.b);
-  NearestAndNeighbours search{infinity};
   Bulk bulk{};
+  Flight flight;
   if (photon.medium != unknown_medium) {
     bulk = bulk_at(scene.optics, photon.medium, photon.wavelength, options.weighted);
-    if (!biased) search.limit = flight_of(bulk, scattering_depth, absorption_depth).distance;
+    if (!biased) flight = natural_flight(bulk, random, photon.steps);
   }
-  bvh::traverse(scene.tree, photon.position, photon.direction, search);
+  NearestAndNeighbours search{flight.distance};
+  bvh::traverse(scene.tree, photon.position, photon.direction, search, traveller.instance);
+  if (search.nearest.instance != bvh::none) traveller.instance = search.nearest.instance;
 
   Boundary boundary;
   if (search.crowded) {
@@ -130,17 +137,17 @@ KODET_FUNCTION void step(SceneRef<Node> const& scene, TransportOptions const& op
   std::uint32_t const medium = boundary.found()                  ? boundary.face.near_medium
                                : photon.medium != unknown_medium ? photon.medium
                                                                  : scene.optics.world;
-  if (medium != photon.medium) bulk = bulk_at(scene.optics, medium, photon.wavelength, options.weighted);
-  photon.medium = medium;
+  if (medium != photon.medium) {
+    photon.medium = medium;
+    bulk = bulk_at(scene.optics, medium, photon.wavelength, options.weighted);
+    flight = natural_flight(bulk, random, photon.steps);
+  }
 
   Vec3d const direction(photon.direction);
   double const room =
       boundary.found() ? boundary.stop : scene.tree.frame.bounds.exit_distance(photon.position, direction);
-  if (biased) {
-    float const depth_ahead = static_cast<float>(room) / bulk.scattering_length;
-    photon.weight *= bias_first_scatter(options.first_scatter, depth_ahead, path.a, scattering_depth);
-  }
-  Flight const flight = flight_of(bulk, scattering_depth, absorption_depth);
+  if (biased)
+    flight = biased_flight(bulk, random, options.first_scatter, static_cast<float>(room), photon.weight);
   bool const in_bulk = flight.distance < room;
   fly(photon, bulk, in_bulk ? flight.distance : room);
 

@@ -37,7 +37,7 @@ struct CrossHollow {
   std::uint32_t* indices;
 
   KOKKOS_FUNCTION void operator()(std::int64_t i) const {
-    Traveller traveller{batch.photons[i], static_cast<std::uint32_t>(i), 0};
+    Traveller traveller{batch.photons[i], static_cast<std::uint32_t>(i)};
     Photon& photon = traveller.photon;
     photon.steps = 0;
     if (photon.alive()) prepare(photon, traveller.random(batch.options), batch.scene.optics.material_count);
@@ -60,7 +60,7 @@ struct Propagate {
   KOKKOS_FORCEINLINE_FUNCTION bool begin(std::uint32_t item, Traveller& traveller) const {
     std::uint32_t const index = order != nullptr ? order[item] : item;
     if ((index & finished_bit) != 0) return false;
-    traveller = {batch.photons[index], index, 0};
+    traveller = {batch.photons[index], index};
     return traveller.photon.alive();
   }
 
@@ -112,7 +112,7 @@ void Transport<Exec>::run(Exec const& exec, Scene<Exec> const& scene, Array<Phot
   Propagate<Ref> const worker{batch,
                               code.bits() > 0 ? sorter_.sort(exec, code.bits()).values.data() : nullptr};
 
-  launcher_.template run<8>("kodet::propagate::search", exec, count, worker);
+  launcher_.run("kodet::propagate::search", exec, count, worker);
 }
 
 template <class Exec>
