@@ -10,11 +10,11 @@
 namespace kodet {
 
 /// What a surface can change of a photon, beside its flags.
-struct Light {
+struct Wave {
   Vec3f direction, polarization;
   float circular, weight;
 
-  KODET_FUNCTION static Light of(Photon const& photon) {
+  KODET_FUNCTION static Wave of(Photon const& photon) {
     return {photon.direction, photon.polarization, photon.circular, photon.weight};
   }
 
@@ -26,14 +26,14 @@ struct Light {
   }
 };
 
-struct Arrival {
+struct Incidence {
   Vec3f normal;  ///< Against the photon.
   float near_index, far_index;
   bool same_medium, more_surfaces, weighted;
 };
 
 struct Departure {
-  Light light;
+  Wave wave;
   std::uint16_t flags;
   Side side;
 };
@@ -46,7 +46,7 @@ struct Encounter {
   enum class Reflection : std::uint8_t { spike, lobe, backscatter, lambertian };
 
   optics::FinishRecord const& surface;
-  Arrival const& at;
+  Incidence const& at;
   Dice& dice;
   Photon& photon;
   float reflectivity, transmittance, efficiency;
@@ -206,11 +206,11 @@ struct Encounter {
 }  // namespace detail
 
 KODET_COLD_FUNCTION inline Departure meet_geant4_surface(optics::Tables tables,
-                                                         optics::SurfaceRecord const* surface, Arrival at,
-                                                         Light light, float wavelength, Dice dice) {
-  if (surface->model == optics::SurfaceModel::exit) return {light, flag::escaped, Side::near};
+                                                         optics::SurfaceRecord const* surface, Incidence at,
+                                                         Wave wave, float wavelength, Dice dice) {
+  if (surface->model == optics::SurfaceModel::exit) return {wave, flag::escaped, Side::near};
   Photon photon;
-  light.give_to(photon);
+  wave.give_to(photon);
   photon.wavelength = wavelength;
   optics::Values const odds = tables.at(surface->table, wavelength);
   optics::Values const kinds = tables.at(surface->finish.reflections, wavelength);
@@ -220,7 +220,7 @@ KODET_COLD_FUNCTION inline Departure meet_geant4_surface(optics::Tables tables,
           surface->finish,        at,       dice, photon, odds.a, odds.b, odds.c, kinds.a, kinds.b, kinds.c,
           {indices.a, indices.b}, indices.c}
           .run();
-  return {Light::of(photon), photon.flags, side};
+  return {Wave::of(photon), photon.flags, side};
 }
 
 }  // namespace kodet

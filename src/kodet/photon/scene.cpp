@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <kodet/photon/locate.hpp>
 #include <kodet/photon/optics_builder.hpp>
 #include <kodet/photon/scene.hpp>
@@ -48,6 +50,9 @@ Scene<Exec>::Scene(Exec const& exec, SceneDescription const& description)
               copy(host.materials), copy(host.components), copy(host.emitters), copy(host.scintillations),
               copy(host.surfaces), copy(host.angles), parts, copy(host.channels), host.world,
               host.material_count}};
+  plain_ = std::ranges::all_of(host.surfaces, [](optics::SurfaceRecord const& surface) {
+    return surface.model == optics::SurfaceModel::simple || surface.model == optics::SurfaceModel::wls;
+  });
   Hollow const hollow = geometry_.tree().frame.hollow;
   if (hollow.radius > 0) hollow_medium_ = medium_at(exec, hollow.centre);
 }

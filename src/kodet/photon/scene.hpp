@@ -23,6 +23,9 @@ class Scene {
   std::uint32_t channels() const { return channels_; }
   std::size_t bytes() const;
 
+  /// Whether every surface is a simple one or a wavelength shifter.
+  bool has_only_plain_surfaces() const { return plain_; }
+
   /// The material at `point`, or unknown_medium if the faces around it disagree. It waits for `exec`.
   std::uint32_t medium_at(Exec const& exec, Vec3d point) const;
 
@@ -31,6 +34,7 @@ class Scene {
   std::uint32_t channels_;
   optics::Optics optics_;
   std::uint32_t hollow_medium_ = unknown_medium;
+  bool plain_;
   std::vector<Array<std::byte, Exec>> optics_memory_;
 };
 

@@ -97,8 +97,8 @@ KODET_FUNCTION bool step_in_hollow(SceneRef<Node> const& scene, TransportOptions
   return true;
 }
 
-/// Moves a live photon to its next interaction and applies that.
-template <class Node>
+/// Moves a live photon to its next interaction and applies that. For `Plain`, see meet_boundary().
+template <bool Plain, class Node>
 KODET_FUNCTION void step(SceneRef<Node> const& scene, TransportOptions const& options, Traveller& traveller) {
   Photon& photon = traveller.photon;
   RandomStream const random = traveller.random(options);
@@ -156,7 +156,7 @@ KODET_FUNCTION void step(SceneRef<Node> const& scene, TransportOptions const& op
   if (in_bulk) {
     end_flight_in_bulk(scene.optics, bulk, flight, u, random, photon);
   } else if (boundary.found()) {
-    side = meet_boundary(scene, boundary, bulk.refractive_index, options.weighted, u, random, photon);
+    side = meet_boundary<Plain>(scene, boundary, bulk.refractive_index, options.weighted, u, random, photon);
   } else {
     photon.flags |= flag::escaped;
   }

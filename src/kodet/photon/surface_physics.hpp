@@ -37,8 +37,8 @@ KODET_FUNCTION std::int32_t channel_of(SceneRef<Node> const& scene, Face const& 
 }
 
 /// Applies the boundary's surface, and Fresnel's laws to what passes it. `near_index` is the refractive
-/// index that the photon comes from.
-template <class Node>
+/// index that the photon comes from. `Plain` promises that the scene has only plain surfaces.
+template <bool Plain, class Node>
 KODET_FUNCTION Side meet_boundary(SceneRef<Node> const& scene, Boundary const& boundary, float near_index,
                                   bool weighted, Uniforms const& u, RandomStream const& random,
                                   Photon& photon) {
@@ -48,13 +48,14 @@ KODET_FUNCTION Side meet_boundary(SceneRef<Node> const& scene, Boundary const& b
   float const far_index = face.far_medium == face.near_medium
                               ? near_index
                               : optics.refractive_index(face.far_medium, photon.wavelength);
-  if (face.surface != optics::no_surface && optics.surfaces[face.surface].model >= SurfaceModel::geant4) {
+  if (!Plain && face.surface != optics::no_surface &&
+      optics.surfaces[face.surface].model >= SurfaceModel::geant4) {
     Departure const after =
         meet_geant4_surface(optics.tables(), optics.surfaces + face.surface,
                             {face.normal, near_index, far_index, face.near_medium == face.far_medium,
                              boundary.more_surfaces, weighted},
-                            Light::of(photon), photon.wavelength, Dice::for_step(random, photon.steps));
-    after.light.give_to(photon);
+                            Wave::of(photon), photon.wavelength, Dice::for_step(random, photon.steps));
+    after.wave.give_to(photon);
     photon.flags |= after.flags;
     if ((after.flags & flag::detected) != 0) photon.channel = channel_of(scene, face);
     return after.side;
@@ -68,13 +69,13 @@ KODET_FUNCTION Side meet_boundary(SceneRef<Node> const& scene, Boundary const& b
   if (face.surface != optics::no_surface) {
     optics::SurfaceRecord const& surface = optics.surfaces[face.surface];
     SurfaceOdds odds;
-    if (surface.model == SurfaceModel::dichroic) {
+    if (!Plain && surface.model == SurfaceModel::dichroic) {
       odds = dichroic_odds(optics, surface, photon.wavelength, face.cosine);
     } else {
       optics::Values const v = optics.at(read_only(surface.table), photon.wavelength);
       odds = surface.model == SurfaceModel::wls ? SurfaceOdds{0, v.a * (1 - v.b), v.a * v.b, v.c, v.d}
                                                 : SurfaceOdds{v.a, v.b, 0, v.c, v.d};
-      is_film = surface.model == SurfaceModel::thin_film;
+      is_film = !Plain && surface.model == SurfaceModel::thin_film;
       if (is_film) {
         response = film_response(near_index, {v.a, v.b}, far_index, surface.thickness / photon.wavelength,
                                  face.cosine);

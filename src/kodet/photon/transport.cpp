@@ -51,7 +51,7 @@ struct CrossHollow {
   }
 };
 
-template <class Ref>
+template <class Ref, bool Plain>
 struct Propagate {
   using State = Traveller;
   Batch<Ref> batch;
@@ -65,7 +65,7 @@ struct Propagate {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION bool advance(Traveller& traveller) const {
-    step(batch.scene, batch.options, traveller);
+    step<Plain>(batch.scene, batch.options, traveller);
     batch.count_step(traveller);
     if (traveller.photon.alive()) return true;
     batch.photons[traveller.index] = traveller.photon;
@@ -109,10 +109,15 @@ void Transport<Exec>::run(Exec const& exec, Scene<Exec> const& scene, Array<Phot
       code.bits() > 0 ? sorter_.input(exec, count) : typename PairSorter<Exec, std::uint32_t>::Pairs{};
   for_each_uneven<8>("kodet::propagate::hollow", exec, count,
                      CrossHollow<Ref>{batch, code, input.keys.data(), input.values.data()});
-  Propagate<Ref> const worker{batch,
-                              code.bits() > 0 ? sorter_.sort(exec, code.bits()).values.data() : nullptr};
+  std::uint32_t const* const order =
+      code.bits() > 0 ? sorter_.sort(exec, code.bits()).values.data() : nullptr;
 
-  launcher_.run("kodet::propagate::search", exec, count, worker);
+  // The other surfaces cost registers even where no photon meets them.
+  if (scene.has_only_plain_surfaces()) {
+    launcher_.run("kodet::propagate::search", exec, count, Propagate<Ref, true>{batch, order});
+  } else {
+    launcher_.run("kodet::propagate::search", exec, count, Propagate<Ref, false>{batch, order});
+  }
 }
 
 template <class Exec>
