@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
 kodet_add_program(kodet_bench USES io
-  KERNELS main.cpp pdf.cpp photons.cpp rays.cpp seeding.cpp tomo.cpp viewer.cpp
+  KERNELS main.cpp pdf.cpp photons.cpp rays.cpp seeding.cpp tomo.cpp tomo_preparation.cpp viewer.cpp
   LIBRARIES benchmark::benchmark)
 
 find_package(embree 3 QUIET)

@@ -8,7 +8,7 @@
 #include <kodet/seeding/host_seeder.hpp>
 #include <kodet/seeding/seeder.hpp>
 
-#include "support.hpp"
+#include "floors.hpp"
 
 namespace kodet::bench {
 namespace {
@@ -28,10 +28,34 @@ Points reference_points(std::string const& file = "large.csv.gz") {
       .event.points;
 }
 
-Points generated_points() {
+Points generated_points(int points, std::uint64_t seed = 0) {
+  constexpr int points_per_track = 6;
   seeding::GeneratorOptions options;
-  options.tracks = sized(10000, 100);
+  options.seed = seed;
+  options.tracks = sized(points, 100) / points_per_track;
   return seeding::generate_event(options).points;
+}
+
+/// Cuts for the generator's detector, unlike those of the peers' benchmarks.
+Cuts other_cuts(std::string const& name) {
+  Cuts cuts;
+  if (name == "default") return cuts;
+  cuts.rMax = 200;
+  cuts.impactMax = 2;
+  if (name == "soft") {
+    cuts.minPt = 100;
+    cuts.maxSeedsPerSpM = cuts.maxSeedsPerSpMConf = 50;
+    cuts.compatSeedLimit = 8;
+  } else if (name == "stiff") {
+    cuts.minPt = 2000;
+    cuts.phiBinDeflectionCoverage = cuts.numPhiNeighbors = 4;
+    cuts.interactionPointCut = true;
+  } else if (name == "confirmed") {
+    cuts.seedConfirmation = true;
+    cuts.rMinMiddle = 0;
+    cuts.rMaxMiddle = 200;
+  }
+  return cuts;
 }
 
 /// One event as dense as `copies` of the given one, each turned about the beam by another angle.
@@ -45,21 +69,55 @@ Points overlaid(Points const& points, int copies) {
   return dense;
 }
 
+/// The time that `work` spends in the kernels that search for dublets and triplets.
+template <class Work>
+double search_seconds(Work const& work) {
+  namespace tools = Kokkos::Tools::Experimental;
+  static double seconds, start;
+  seconds = 0;
+  auto const earlier = tools::get_callbacks();
+  tools::set_begin_parallel_for_callback([](char const* label, std::uint32_t, std::uint64_t* is_search) {
+    std::string_view const name = label;
+    *is_search = name.ends_with("::find_dublets") || name.ends_with("::find_triplets");
+    Kokkos::fence();
+    start = now();
+  });
+  tools::set_end_parallel_for_callback([](std::uint64_t is_search) {
+    Kokkos::fence();
+    if (is_search != 0) seconds += now() - start;
+  });
+  work();
+  tools::set_callbacks(earlier);
+  return seconds;
+}
+
+/// The floor is the two searches' own time, and a pass over the points for each of the other four stages.
 template <class Exec>
-void time_event(benchmark::State& state, Exec const& exec, Cuts const& cuts, Points const& host_points) {
+void time_events(benchmark::State& state, Exec const& exec, Cuts const& cuts, Points const& host_points,
+                 std::vector<std::uint32_t> const& starts = {}) {
   auto const points = upload(exec, "points", host_points);
   std::optional<AllocationWatch> watch(std::in_place);
   Seeder<Exec> seeder(exec, cuts);
-  std::size_t const seeds = seeder.find(exec, points).seeds.size();
-  exec.fence();
+  auto const result = seeder.find(exec, points, starts);
   state.counters["peak_MB"] = static_cast<double>(watch->peak_bytes()) / 1e6;
+  state.counters["points"] = static_cast<double>(points.size());
+  state.counters["dublets"] = static_cast<double>(result.statistics.counts.dublets());
+  state.counters["seeds"] = static_cast<double>(result.seeds.size());
   watch.reset();
-  for ([[maybe_unused]] auto const iteration : state) {
-    seeder.find(exec, points);
-    exec.fence();
+  auto const work = [&] { seeder.find(exec, points, starts); };
+  double const floor = search_seconds(work) + 4 * pass_seconds(exec, 2.0 * bytes_in(points));
+  measure_against(floor, state, exec, starts.empty() ? 1 : starts.size() - 1, work);
+}
+
+template <class Exec>
+void time_tiny_events(benchmark::State& state, Exec const& exec) {
+  Points points;
+  std::vector<std::uint32_t> starts = {0};
+  for (int event = 0; event < sized(2000, 3); ++event) {
+    for (SpacePoint const& point : generated_points(100, event)) points.push_back(point);
+    starts.push_back(points.size());
   }
-  state.SetItemsProcessed(state.iterations());
-  state.counters["seeds"] = static_cast<double>(seeds);
+  time_events(state, exec, Cuts{}, points, starts);
 }
 
 /// Takes batches of events from pinned host memory to seeds in pinned host memory.
@@ -143,35 +201,39 @@ void time_host_call(benchmark::State& state, Backend backend) {
   state.SetItemsProcessed(state.iterations());
 }
 
-template <class Run>
-void add_on(Backend backend, std::string const& name, Run const& run) {
-  add(backend, "seeding/" + name,
-      [=](benchmark::State& state) { with_backend(backend, [&](auto const& exec) { run(state, exec); }); });
-}
-
 void add_event(Backend backend, std::string const& name, std::string const& cuts,
                std::function<Points()> const& points) {
-  add_on(backend, name,
-         [=](auto& state, auto const& exec) { time_event(state, exec, reference_cuts(cuts), points()); });
+  add_on(backend, "seeding/" + name,
+         [=](auto& state, auto const& exec) { time_events(state, exec, reference_cuts(cuts), points()); });
 }
 
 void add_cases(Backend backend) {
-  add_on(backend, "count_dublets/1k",
+  add_on(backend, "seeding/count_dublets/1k",
          [](auto& state, auto const& exec) { time_counting(state, exec, 1000); });
-  add_on(backend, "count_dublets/10M",
+  add_on(backend, "seeding/count_dublets/10M",
          [](auto& state, auto const& exec) { time_counting(state, exec, sized(10'000'000, 1000)); });
   for (std::string const cuts : {"traccc", "generic", "itk"}) {
     add_event(backend, cuts, cuts, [] { return reference_points(); });
     add_event(backend, "small/" + cuts, cuts, [] { return reference_points("small.csv"); });
     add_event(backend, "medium/" + cuts, cuts, [] { return reference_points("medium.csv"); });
+    // The CPU would take minutes.
+    if (backend == Backend::openmp && cuts == "generic") continue;
     add_event(backend, "tenfold/" + cuts, cuts, [] { return overlaid(reference_points(), sized(10, 2)); });
   }
-  add_on(backend, "traccc_stream", [](auto& state, auto const& exec) {
+  add_on(backend, "seeding/traccc_stream", [](auto& state, auto const& exec) {
     time_stream(state, exec, reference_cuts("traccc"), reference_points());
   });
   add(backend, "seeding/traccc_from_host", [=](benchmark::State& state) { time_host_call(state, backend); });
-  add_on(backend, "generated",
-         [](auto& state, auto const& exec) { time_event(state, exec, Cuts{}, generated_points()); });
+  for (std::string const cuts : {"default", "soft", "stiff", "confirmed"}) {
+    // Looser cuts have billions of triplets among 600,000 points.
+    for (int const points : {100, 10'000, cuts == "stiff" ? 600'000 : cuts == "soft" ? 30'000 : 100'000}) {
+      add_on(backend, text("seeding/", cuts, '/', points), [=](auto& state, auto const& exec) {
+        time_events(state, exec, other_cuts(cuts), generated_points(points));
+      });
+    }
+  }
+  add_on(backend, "seeding/default/2000x100",
+         [](auto& state, auto const& exec) { time_tiny_events(state, exec); });
 }
 
 Suite const suite(add_cases);

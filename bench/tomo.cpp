@@ -1,70 +1,138 @@
+#include <bit>
+#include <map>
 #include <random>
 
 #include <kodet/tomo/backproject.hpp>
+#include <kodet/tomo/gridding.hpp>
 #include <kodet/tomo/project.hpp>
 #include <kodet/tomo/reconstruct.hpp>
 
-#include "support.hpp"
+#include "images.hpp"
 
 namespace kodet::bench {
 namespace {
 
+using tomo::Algorithm;
 using tomo::Method;
 
-/// N angles over half a turn, N columns and N x N slices.
-tomo::Geometry square_geometry(int size) {
-  tomo::Geometry geometry = {.columns = size, .center = (size - 1) / 2.0};
-  for (int i = 0; i < size; ++i) geometry.angles.push_back(pi * i / size);
-  return geometry;
+/// Square slices, with as many columns as they are wide, over half a turn.
+struct Scan {
+  int size;
+  int slices;
+  int angles = size;
+  bool uneven = false;  ///< Angles at random, in no order, and the axis off the middle.
+
+  Scan small() const { return {32, min(slices, 9), min(angles, 32), uneven}; }
+  double pixels() const { return slices * square<double>(size); }
+  double samples() const { return static_cast<double>(slices) * angles * size; }
+  double bytes() const { return sizeof(float) * (pixels() + samples()); }
+
+  tomo::Geometry geometry() const {
+    tomo::Geometry geometry = {.columns = size, .center = (size - 1) / 2.0 + (uneven ? 3.3 : 0)};
+    std::minstd_rand random(size);
+    std::uniform_real_distribution<double> anywhere(0, pi);
+    for (int i = 0; i < angles; ++i) geometry.angles.push_back(uneven ? anywhere(random) : pi * i / angles);
+    return geometry;
+  }
+};
+
+/// One call of Operator::apply, on noise that is on the device already.
+template <template <class> class Operator, class Exec>
+struct Call {
+  template <class... Options>
+  Call(Exec const& exec, Scan const& scan, Options const&... options)
+      : exec(exec),
+        operation(exec, scan.geometry(), options...),
+        sinograms(noise<float>(exec, scan.slices, scan.angles, scan.size)),
+        slices(noise<float>(exec, scan.slices, scan.size, scan.size)) {}
+
+  void operator()() const {
+    bool const forward = std::is_same_v<Operator<Exec>, tomo::Projector<Exec>>;
+    operation.apply(exec, forward ? slices : sinograms, forward ? sinograms : slices);
+  }
+
+  Exec exec;
+  mutable Operator<Exec> operation;
+  Stack<float, Exec> sinograms, slices;
+};
+
+/// The floor of an operator: its bytes, or its `work` at the rate that it has on a scan that suits it.
+template <template <class> class Operator, class Exec>
+double kernel_floor(Exec const& exec, Scan const& scan, double (*work)(Scan const&)) {
+  static double const per_unit = [&] {
+    Scan const tuned = is_gpu<Exec> ? Scan{2048, 8} : Scan{1008, 8, 504};
+    Scan const timed = sized(tuned, tuned.small());
+    return best_seconds(exec, Call<Operator, Exec>(exec, timed), 2) / work(timed);
+  }();
+  return max(pass_seconds(exec, scan.bytes()), per_unit * work(scan));
+}
+
+/// Projection is the transpose of back-projection, and has its floor.
+template <class Exec>
+double projection_floor(Exec const& exec, Scan const& scan) {
+  return kernel_floor<tomo::Backprojector>(exec, scan, [](Scan const& s) { return s.pixels() * s.angles; });
 }
 
 template <class Exec>
-Array<float, Exec> noise(Exec const& exec, std::size_t count) {
-  std::vector<float> values(count);
-  std::minstd_rand random(1);
-  std::uniform_real_distribution<float> uniform(-1, 1);
-  for (float& value : values) value = uniform(random);
-  return upload(exec, "input", values);
+double floor_of(Exec const& exec, Scan const& scan, Algorithm const& algorithm) {
+  if (is_iterative(algorithm.method))
+    return algorithm.iterations * 2 * (projection_floor(exec, scan) + pass_seconds(exec, scan.bytes()));
+  int const padded = static_cast<int>(std::bit_ceil(2U * scan.size));
+  double const filter = pass_seconds(exec, 2 * sizeof(float) * scan.samples()) +
+                        2 * transform_seconds(exec, scan.slices * divide_up(scan.angles, 2), 1, padded);
+  if (algorithm.method == Method::exact) return filter + projection_floor(exec, scan);
+  return filter +
+         kernel_floor<tomo::FourierBackprojector>(exec, scan, [](Scan const& s) { return s.bytes(); });
 }
 
-/// Times Operator::apply on `slices` images of noise that are on the device already.
+template <class Exec>
+double floor_of(Exec const& exec, Scan const& scan) {
+  return projection_floor(exec, scan);
+}
+
 template <template <class> class Operator, class... Options>
-void add_case(Backend backend, std::string const& name, int full_size, int slices,
-              Options const&... options) {
-  int const size = sized(full_size, 32);
-  add(backend, "tomo/" + name, [=](benchmark::State& state) {
-    with_backend(backend, [&]<class Exec>(Exec const& exec) {
-      Operator<Exec> operation(exec, square_geometry(size), options...);
-      auto const input = noise(exec, square<std::size_t>(size) * slices);
-      auto const output = allocate<float>(exec, "output", input.size());
-      auto const run = [&] {
-        operation.apply(exec, Stack<float, Exec>(input.data(), slices, size, size),
-                        Stack<float, Exec>(output.data(), slices, size, size));
-        exec.fence();
-      };
-      run();
-      for ([[maybe_unused]] auto const iteration : state) run();
-    });
-    state.SetItemsProcessed(state.iterations() * slices);
+void add_case(Backend backend, std::string const& name, Scan const& full, Options const&... options) {
+  Scan const scan = sized(full, full.small());
+  add_on(backend, "tomo/" + name, [=]<class Exec>(benchmark::State& state, Exec const& exec) {
+    static std::map<std::string, double> floors;
+    if (!floors.contains(name)) floors[name] = floor_of(exec, scan, options...);
+    Call<Operator, Exec> const call(exec, scan, options...);
+    call();
+    exec.fence();
+    measure_against(floors[name], state, exec, scan.slices, call);
   });
+}
+
+void add_methods(Backend backend, std::string const& name, Scan const& scan, bool iterative) {
+  add_case<tomo::Reconstructor>(backend, "exact/" + name, scan, Algorithm{Method::exact});
+  add_case<tomo::Reconstructor>(backend, "fast/" + name, scan, Algorithm{Method::fast});
+  if (!iterative) return;
+  add_case<tomo::Projector>(backend, "project/" + name, scan);
+  for (Method const method : {Method::sirt, Method::cgls}) {
+    add_case<tomo::Reconstructor>(backend, text(to_string(method), "_20/", name), scan,
+                                  Algorithm{.method = method, .iterations = 20});
+  }
 }
 
 void add_cases(Backend backend) {
   // A CPU takes fewer of the large slices at a time.
-  int const batch = backend == Backend::cuda ? 32 : 8;
-  add_case<tomo::Backprojector>(backend, "backproject/512", 512, 32);
-  add_case<tomo::Backprojector>(backend, "backproject/2048", 2048, batch);
-  add_case<tomo::Backprojector>(backend, "backproject/2048_single", 2048, 1);
-  add_case<tomo::Reconstructor>(backend, "exact/1260", 1260, batch, tomo::Algorithm{Method::exact});
-  add_case<tomo::Reconstructor>(backend, "exact/2048", 2048, batch, tomo::Algorithm{Method::exact});
-  add_case<tomo::Reconstructor>(backend, "fast/1260", 1260, batch, tomo::Algorithm{Method::fast});
-  add_case<tomo::Reconstructor>(backend, "fast/2048", 2048, batch, tomo::Algorithm{Method::fast});
-  add_case<tomo::Reconstructor>(backend, "fast/4096", 4096, 8, tomo::Algorithm{Method::fast});
-  add_case<tomo::Projector>(backend, "project/512", 512, 32);
-  add_case<tomo::Reconstructor>(backend, "sirt_20/512", 512, batch,
-                                tomo::Algorithm{.method = Method::sirt, .iterations = 20});
-  add_case<tomo::Reconstructor>(backend, "cgls_20/512", 512, batch,
-                                tomo::Algorithm{.method = Method::cgls, .iterations = 20});
+  bool const gpu = backend == Backend::cuda;
+  int const batch = gpu ? 32 : 8;
+  add_case<tomo::Backprojector>(backend, "backproject/512", {512, 32});
+  add_case<tomo::Backprojector>(backend, "backproject/512_single", {512, 1});
+  add_case<tomo::Backprojector>(backend, "backproject/2048", {2048, batch});
+  add_case<tomo::Backprojector>(backend, "backproject/2048_single", {2048, 1});
+  add_methods(backend, "100", {100, gpu ? 1024 : 64}, true);
+  add_methods(backend, "100_single", {100, 1}, true);
+  add_methods(backend, "512", {512, batch}, true);
+  add_methods(backend, "1001", {1001, batch}, false);
+  add_methods(backend, "1001_single", {1001, 1}, gpu);
+  add_methods(backend, "1001_uneven", {1001, 13, 333, true}, gpu);
+  add_methods(backend, "1001_few", {1001, batch, 20}, true);
+  add_methods(backend, "2048", {2048, batch}, false);
+  add_methods(backend, "4096_few", {4096, 8, 64, true}, gpu);
+  if (gpu) add_case<tomo::Reconstructor>(backend, "exact/4096", {4096, 8}, Algorithm{Method::exact});
+  add_case<tomo::Reconstructor>(backend, "fast/4096", {4096, 8}, Algorithm{Method::fast});
 }
 
 Suite const suite(add_cases);
