@@ -43,7 +43,7 @@ double launch_seconds(Exec const& exec) {
 template <class Exec>
 double pass_seconds(Exec const& exec, double bytes) {
   static double const per_byte = [&] {
-    std::size_t const count = sized(1 << 27, 1 << 10);
+    std::size_t const count = sized(1 << 26, 1 << 10);
     Array<float, Exec> const from("from", count), to("to", count);
     return best_seconds(exec, [&] { Kokkos::deep_copy(exec, to, from); }) / bytes_in(from, to);
   }();

@@ -29,7 +29,7 @@ Points reference_points(std::string const& file = "large.csv.gz") {
 }
 
 Points generated_points(int points, std::uint64_t seed = 0) {
-  constexpr int points_per_track = 6;
+  constexpr int points_per_track = 5;
   seeding::GeneratorOptions options;
   options.seed = seed;
   options.tracks = sized(points, 100) / points_per_track;
@@ -69,7 +69,7 @@ Points overlaid(Points const& points, int copies) {
   return dense;
 }
 
-/// The time that `work` spends in the kernels that search for dublets and triplets.
+/// The time that `work` spends in the kernels that search for dublets, triplets and confirmed seeds.
 template <class Work>
 double search_seconds(Work const& work) {
   namespace tools = Kokkos::Tools::Experimental;
@@ -78,7 +78,8 @@ double search_seconds(Work const& work) {
   auto const earlier = tools::get_callbacks();
   tools::set_begin_parallel_for_callback([](char const* label, std::uint32_t, std::uint64_t* is_search) {
     std::string_view const name = label;
-    *is_search = name.ends_with("::find_dublets") || name.ends_with("::find_triplets");
+    *is_search = name.ends_with("::find_dublets") || name.ends_with("::find_triplets") ||
+                 name.ends_with("::choose_seeds");
     Kokkos::fence();
     start = now();
   });
@@ -91,7 +92,7 @@ double search_seconds(Work const& work) {
   return seconds;
 }
 
-/// The floor is the two searches' own time, and a pass over the points for each of the other four stages.
+/// The floor is the searches' own time, and a pass over the points for each of the other four stages.
 template <class Exec>
 void time_events(benchmark::State& state, Exec const& exec, Cuts const& cuts, Points const& host_points,
                  std::vector<std::uint32_t> const& starts = {}) {

@@ -1,9 +1,12 @@
 #include <random>
 
 #include <kodet/backends/allocation_watch.hpp>
+#include <kodet/backends/out_of_memory.hpp>
 #include <kodet/backends/streams.hpp>
+#include <kodet/seeding/parameters.hpp>
 #include <kodet/seeding/seeder.hpp>
 
+#include "../support/held_memory.hpp"
 #include "../support/testing.hpp"
 #include "oracle.hpp"
 #include "samples.hpp"
@@ -98,6 +101,59 @@ void check_steady_state(Exec const& exec, Cuts const& cuts) {
 TEST_P(Stages, RepeatExactlyAndAllocateNothingInTheSteadyState) {
   for (Cuts const& cuts : {pixel_cuts(), confirming_cuts()}) {
     with_backend(GetParam(), [&](auto const& exec) { check_steady_state(exec, cuts); });
+  }
+}
+
+template <class Exec>
+void check_foreign_seeds(Exec const& exec) {
+  auto const points = upload(exec, "points", layered_event(3, 10).points);
+  auto const beyond = static_cast<std::uint32_t>(points.size());
+  auto const seeds = upload(exec, "seeds", std::vector<Seed>{{0, 1, 2}, {0, 1, beyond}});
+  auto const parameters = allocate<TrackParameters>(exec, "parameters", 2);
+  EXPECT_REFUSED(estimate_parameters(exec, points, seeds, 2, parameters), "seed 1 names a point beyond");
+  EXPECT_REFUSED(estimate_parameters(exec, points, slice(seeds, 0, 1), 2, parameters),
+                 "1 seeds but room for");
+}
+
+TEST_P(Stages, RefuseSeedsOfOtherPoints) {
+  with_backend(GetParam(), [](auto const& exec) { check_foreign_seeds(exec); });
+}
+
+template <class Exec>
+void check_small_gpu(Exec const& exec, Cuts const& cuts) {
+  auto const points = upload(exec, "points", layered_event(6, 15000).points);
+  auto const seeds_of = [&](Seeder<Exec>& seeder) { return download(exec, seeder.find(exec, points).seeds); };
+  constexpr std::int64_t small = 100 << 20;
+  std::vector<Seed> expected;
+  {
+    AllocationWatch const watch;
+    Seeder<Exec> seeder(exec, cuts);
+    expected = seeds_of(seeder);
+    ASSERT_GT(watch.peak_bytes(), 3 * small);
+  }
+  // These two expect a whole GPU.
+  Seeder<Exec> surprised(exec, cuts), starved(exec, cuts);
+  {
+    auto const held = test::hold_all_but(exec, 4 << 20);
+    EXPECT_THAT([&] { seeds_of(starved); },
+                testing::ThrowsMessage<OutOfMemory>(testing::HasSubstr("fewer points")));
+  }
+  {
+    auto const held = test::hold_all_but(exec, small);
+    Seeder<Exec> seeder(exec, cuts);
+    EXPECT_TRUE(seeds_of(seeder) == expected);
+  }
+  {
+    auto const held = test::hold_all_but(exec, small);
+    EXPECT_TRUE(seeds_of(surprised) == expected);
+  }
+  EXPECT_TRUE(seeds_of(starved) == expected);
+}
+
+TEST_P(Stages, ASmallGpuFindsTheSameSeedsAndAFullOneSaysWhatToDo) {
+  if (GetParam() == Backend::openmp) GTEST_SKIP();
+  for (Cuts const& cuts : {pixel_cuts(), confirming_cuts()}) {
+    with_backend(GetParam(), [&](auto const& exec) { check_small_gpu(exec, cuts); });
   }
 }
 

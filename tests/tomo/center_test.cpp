@@ -57,5 +57,12 @@ TEST(Center, SaysWhenItIsUnsure) {
   EXPECT_THAT(find_center(geometry, grating).doubt, HasSubstr("nearly as well"));
 }
 
+TEST(Center, RefusesValuesThatAreNotFinite) {
+  std::vector<float> sinogram = noise(100 * 200);
+  sinogram[99 * 200 + 7] = std::nanf("");
+  EXPECT_REFUSED(find_center(half_turn(100, 200), sinogram),
+                 "projection 99 holds a value that is not finite");
+}
+
 }  // namespace
 }  // namespace kodet::tomo::test

@@ -48,7 +48,7 @@ TEST_P(Projectors, BackprojectionTakes16385Angles) {
 }
 
 TEST_P(Projectors, ProjectionIsTheAdjoint) {
-  for (int const slices : {1, 3, 9}) {
+  for (int const slices : {1, 3, 9, 21, 70}) {
     Geometry geometry = awkward_geometry(61);
     if (slices == 3) geometry.region = Region{5, 9, 50, 31};
     Region const region = output_region(geometry);
@@ -61,6 +61,23 @@ TEST_P(Projectors, ProjectionIsTheAdjoint) {
     double const forward = std::inner_product(projected.begin(), projected.end(), sinogram.begin(), 0.0);
     double const backward = std::inner_product(image.begin(), image.end(), backprojected.begin(), 0.0);
     EXPECT_NEAR(forward / backward, 1, 2e-6);
+  }
+}
+
+TEST_P(Projectors, ProjectionOfAPixelIsItsBackprojectionWeights) {
+  Geometry geometry = awkward_geometry(300);
+  geometry.region = Region{3, 290, 290, 5};
+  std::size_t const rays = geometry.angles.size() * geometry.columns;
+  for (int const pixel : {0, 289, 700, 1449}) {
+    std::vector<float> image(290 * 5), expected(rays);
+    image[pixel] = 1;
+    Sampling const sampling(geometry);
+    for (std::size_t ray = 0; ray < rays; ++ray) {
+      auto const [dx, dy, origin] = sampling.directions[ray / 300];
+      int const row = pixel / 290;
+      expected[ray] = std::max(1 - std::abs(origin + pixel % 290 * dx + row * dy - ray % 300), 0.0);
+    }
+    EXPECT_LT(difference(project(GetParam(), geometry, image), expected), 1e-6) << pixel;
   }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <KokkosBlas1_axpby.hpp>
-#include <KokkosBlas1_dot.hpp>
 #include <KokkosBlas1_mult.hpp>
 
 #include <kodet/backends/kokkos.hpp>
@@ -55,16 +54,6 @@ void multiply_add(Exec const& exec, D const& d, X const& x, float b, Y const& y)
     KokkosBlas::mult(space..., b, detail::output<Exec>(y), 1.0F, detail::input<Exec>(d),
                      detail::input<Exec>(x));
   });
-}
-
-/// Waits for the result.
-template <class Exec, class X>
-double squared_norm(Exec const& exec, X const& x) {
-  double result = 0;
-  detail::on(exec, [&](auto const&... space) {
-    result = KokkosBlas::dot(space..., detail::input<Exec>(x), detail::input<Exec>(x));
-  });
-  return result;
 }
 
 }  // namespace kodet::blas

@@ -61,6 +61,13 @@ KODET_FUNCTION T maximum(T value) {
   return value;
 }
 
+/// In a fixed order.
+template <class T>
+KODET_FUNCTION T sum(T value) {
+  for (int step = size / 2; step > 0; step /= 2) value += broadcast(value, lane() ^ step);
+  return value;
+}
+
 template <class T>
 struct Prefix {
   T before;  ///< Over `start` and the lanes before this one.

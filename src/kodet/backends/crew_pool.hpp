@@ -125,7 +125,7 @@ class Pool {
       reserve_output(exec, kodet::min<std::size_t>(limit, is_gpu<Exec> ? 4096 : 64 << 20));
     on_chip_bytes = kodet::min(divide_up(on_chip_bytes, 16), on_chip_limit(exec) / 16) * 16;
     while (true) {
-      int const crews = crew_count(exec, count);
+      int const crews = crew_count(exec, count, limit);
       reserve<std::byte>(exec, memory_, "kodet::crew::memory", crews * task_bytes_);
       auto const counters =
           reserve<std::uint64_t>(exec, tally_, "kodet::crew::tally", sizeof(detail::PoolTally) / 8);
@@ -159,8 +159,8 @@ class Pool {
   Array<Item, Exec> const& output() const { return output_; }
 
  private:
-  int crew_count(Exec const& exec, int tasks) const {
-    constexpr std::size_t memory_limit = std::size_t{1} << 30;
+  int crew_count(Exec const& exec, int tasks, std::size_t limit) const {
+    std::size_t const memory_limit = is_gpu<Exec> ? clamp<std::size_t>(limit, 4 << 20, 1 << 30) : 1 << 30;
     int resident = exec.concurrency();
     if constexpr (is_gpu<Exec>)
       resident = exec.cuda_device_prop().multiProcessorCount * blocks_per_multiprocessor * crews_per_block;

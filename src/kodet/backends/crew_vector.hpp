@@ -127,4 +127,43 @@ KODET_FUNCTION int append_if(int begin, int end, Test const& test, int* list, in
   return length;
 }
 
+/// Closes the gaps that infinite keys leave in both lists, and returns their new length.
+KODET_FUNCTION int drop_infinite(float* keys, int* values, int count) {
+  int length = 0;
+#if defined(__AVX2__) && !defined(__CUDA_ARCH__)
+  for (int first = 0; first < count; first += vector_width) {
+    auto const some_keys = load<Floats>(keys + first);
+    std::uint32_t const kept =
+        bits_of(some_keys < infinity) & ((1U << kodet::min(count - first, vector_width)) - 1);
+    auto const close_up = [&](void const* from, void* to) {
+      Floats elements;
+      memcpy(&elements, from, sizeof elements);
+      elements = __builtin_ia32_permvarsf256(elements, kodet::bit_cast<Ints>(set_bits[kept]));
+      memcpy(to, &elements, sizeof elements);
+    };
+    close_up(&some_keys, keys + length);
+    close_up(values + first, values + length);
+    length += count_bits(kept);
+  }
+#else
+  for (int first = 0; first < count; first += size) {
+    int const i = kodet::min(first + lane(), count - 1);
+    float const key = keys[i];
+    bool const keep = (key < infinity) & (first + lane() < count);
+    std::uint32_t const votes = ballot(keep);
+    int const slot = length + count_before(votes);
+    bool const moves = keep && slot != i;
+    int const value = moves ? values[i] : 0;
+    sync();
+    if (moves) {
+      keys[slot] = key;
+      values[slot] = value;
+    }
+    length += count_bits(votes);
+  }
+  sync();
+#endif
+  return length;
+}
+
 }  // namespace kodet::crew

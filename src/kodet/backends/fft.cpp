@@ -124,7 +124,9 @@ class Library<Kokkos::Cuda> {
   };
 
   static void check(cufftResult status) {
-    if (status == CUFFT_ALLOC_FAILED) throw std::runtime_error("cuFFT ran out of device memory");
+    if (status == CUFFT_ALLOC_FAILED) {
+      throw OutOfMemory("cuFFT is out of GPU memory: free the GPU of other work, or use the openmp back end");
+    }
     if (status != CUFFT_SUCCESS) throw std::runtime_error(text("cuFFT failed with status ", status));
   }
 
@@ -146,8 +148,8 @@ class Library<Kokkos::Cuda> {
   void run(Exec const& exec, Shape const& shape, ComplexFloat* values, int sign) {
     Plan const plan = plan_for(shape);
     auto* const data = reinterpret_cast<cufftComplex*>(values);
-    check(cufftSetWorkArea(plan.handle,
-                           reserve<char>(exec, work_, "kodet::fft::work", plan.work_bytes + 1).data()));
+    check(cufftSetWorkArea(
+        plan.handle, reserve_stack<char>(exec, work_, "kodet::fft::work", 1, 1, plan.work_bytes + 1).data()));
     check(cufftSetStream(plan.handle, exec.cuda_stream()));
     check(cufftExecC2C(plan.handle, data, data, sign));
   }

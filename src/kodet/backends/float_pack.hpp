@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstring>
-#include <utility>
 
 #include <kodet/core/function.hpp>
 
@@ -35,14 +34,6 @@ class FloatPack {
 #else
     for (int i = 0; i < part_count; ++i) std::memcpy(&pack.parts_[i], from + i * part_size, sizeof(Part));
 #endif
-    return pack;
-  }
-
-  KODET_FUNCTION static FloatPack gather(float const* from, int const* offsets) {
-    FloatPack pack;
-    for (int i = 0; i < part_count; ++i) {
-      pack.parts_[i] = gather_part(from, offsets + i * part_size, std::make_index_sequence<part_size>());
-    }
     return pack;
   }
 
@@ -129,12 +120,6 @@ class FloatPack {
   struct alignas(Run * sizeof(float)) Aligned {
     float values[Run];
   };
-
-  template <std::size_t... Lane>
-  KODET_FUNCTION static Part gather_part(float const* from, int const* offsets,
-                                         std::index_sequence<Lane...>) {
-    return Part{from[offsets[Lane]]...};
-  }
 
   Part parts_[part_count];
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kodet/backends/kokkos.hpp>
+#include <kodet/backends/out_of_memory.hpp>
 #include <kodet/core/math.hpp>
 
 namespace kodet {
@@ -13,8 +13,10 @@ using Stack = Kokkos::View<T***, Kokkos::LayoutRight, typename Exec::memory_spac
 template <class T, class Exec>
 Stack<T, Exec> reserve_stack(Exec const& exec, Array<T, Exec>& buffer, char const* label, std::size_t images,
                              std::size_t rows, std::size_t columns) {
-  return Stack<T, Exec>(reserve<T>(exec, buffer, label, images * rows * columns).data(), images, rows,
-                        columns);
+  T* const data = with_memory_advice(exec, "take fewer or smaller images at a time", [&] {
+    return reserve<T>(exec, buffer, label, images * rows * columns).data();
+  });
+  return Stack<T, Exec>(data, images, rows, columns);
 }
 
 /// `count` images of a stack, from `first`. The result does not keep the memory alive.
@@ -32,6 +34,10 @@ void require_shape(View const& stack, char const* name, std::size_t images, std:
   throw InputError("the ", name, " are ", stack.extent(0), " x ", stack.extent(1), " x ", stack.extent(2),
                    ", but should be ", images, " x ", rows, " x ", columns);
 }
+
+/// For rows or tiles that take unequal times.
+template <class Exec>
+using TileSchedule = Kokkos::Schedule<std::conditional_t<is_gpu<Exec>, Kokkos::Static, Kokkos::Dynamic>>;
 
 namespace detail {
 
@@ -62,18 +68,24 @@ template <class Exec, class Body>
 void for_each_pixel(Exec const& exec, char const* label, std::int64_t images, std::int64_t rows,
                     std::int64_t columns, Body const& body) {
   constexpr std::int64_t warp = 32;
-  constexpr std::int64_t columns_per_thread = 4;
+  // Threads share the work of finding their row only if there are enough to fill a GPU.
+  std::int64_t const columns_per_thread = images * rows * columns > 1 << 20 ? 4 : 1;
   std::int64_t const threads_per_row =
       is_gpu<Exec> ? divide_up(columns, warp * columns_per_thread) * warp : 1;
   std::int64_t const count = images * rows * threads_per_row;
   if (count >= std::int64_t{1} << 32) {
     throw InputError("a stack of ", images, " x ", rows, " x ", columns, " is too large for one call");
   }
-  using Schedule = Kokkos::Schedule<std::conditional_t<is_gpu<Exec>, Kokkos::Static, Kokkos::Dynamic>>;
   Kokkos::parallel_for(
-      label, Range<Exec, Schedule>(exec, 0, count),
+      label, Range<Exec, TileSchedule<Exec>>(exec, 0, count),
       detail::PixelLoop<Body, is_gpu<Exec>>{body, static_cast<unsigned>(rows), static_cast<int>(columns),
                                             static_cast<unsigned>(threads_per_row)});
+}
+
+/// The same for the pixels of `stack`.
+template <class Exec, class View, class Body>
+void for_each_pixel(Exec const& exec, char const* label, View const& stack, Body const& body) {
+  for_each_pixel(exec, label, stack.extent(0), stack.extent(1), stack.extent(2), body);
 }
 
 /// A stack as a bare pointer, for the bodies of for_each_pixel.

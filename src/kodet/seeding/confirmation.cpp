@@ -245,10 +245,12 @@ void Confirmation<Exec>::select(Exec const& exec, Grid<Exec> const& grid, Triple
     for (int task = 0; task < range.count; ++task) choose(task);
   } else {
     choose.last = rounds[1];
-    for (std::uint32_t changed = 1; changed != 0;) {
+    for (std::uint32_t done = 1, changed = 1; changed != 0; ++done) {
       std::swap(choose.last, choose.round);
       clear_words(exec, choose.round.heads, points + 1);
       crew::for_each_task(exec, "kodet::seeding::choose_seeds", range.count, choose);
+      // A round too many changes nothing, and costs a GPU less than asking.
+      if (is_gpu<Exec> && done < 3) continue;
       Kokkos::deep_copy(exec, HostSpan<std::uint32_t>(&changed, 1),
                         Array<std::uint32_t, Exec>(choose.round.heads + points, 1));
       exec.fence();

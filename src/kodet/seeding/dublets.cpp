@@ -85,29 +85,6 @@ KODET_FUNCTION bool can_reach_beam(TripletRules const& rules, MiddleFrame const&
   return straight | !(intercept * intercept * rules.min_diameter_squared > 1 + gradient * gradient);
 }
 
-/// Closes the gaps that infinite slopes leave in both lists, and returns their new length.
-KODET_FUNCTION int drop_infinite(float* slopes, int* candidates, int count) {
-  int length = 0;
-  for (int first = 0; first < count; first += crew::size) {
-    int const i = kodet::min(first + crew::lane(), count - 1);
-    float const slope = slopes[i];
-    bool const keep = (slope < infinity) & (first + crew::lane() < count);
-    std::uint32_t const votes = crew::ballot(keep);
-    int const slot = length + crew::count_before(votes);
-    // A single lane may write at any time, which spares it a branch.
-    bool const moves = crew::size == 1 || (keep && slot != i);
-    int const candidate = moves ? candidates[i] : 0;
-    crew::sync();
-    if (moves) {
-      slopes[slot] = slope;
-      candidates[slot] = candidate;
-    }
-    length += crew::count_bits(votes);
-  }
-  crew::sync();
-  return length;
-}
-
 struct FindDublets {
   GridData grid;
   Rules rules;
@@ -134,7 +111,7 @@ struct FindDublets {
     int const count = list_candidates(middle, side, cuts, worker);
     if (count == 0) return {};
     auto* const candidates = reinterpret_cast<int*>(worker.memory());
-    std::uint64_t const list_bytes = sizeof(int) * count;
+    std::uint64_t const list_bytes = sizeof(int) * (count + crew::vector_width - 1);
     std::uint64_t const sort_bytes = crew::sort_bytes(count);
     if (!worker.has_memory(list_bytes + sort_bytes)) return {};
 
@@ -147,7 +124,7 @@ struct FindDublets {
       } else {
         measure_slopes<false>(frame, cuts.sign, candidates, count, slopes);
       }
-      int const kept = drop_infinite(slopes, candidates, count);
+      int const kept = crew::drop_infinite(slopes, candidates, count);
       if (kept == 0) return;
       auto const claim = worker.claim(kept);
       list = {claim.offset, kept};

@@ -6,12 +6,18 @@ namespace {
 
 struct FitHelices {
   SpacePoint const* points;
+  std::size_t point_count;
   Seed const* seeds;
   double field;
   TrackParameters* parameters;
 
-  KODET_FUNCTION void operator()(std::int64_t i) const {
-    parameters[i] = fit_helix(points[seeds[i].bottom], points[seeds[i].middle], points[seeds[i].top], field);
+  KODET_FUNCTION void operator()(std::int64_t i, std::int64_t& first_bad) const {
+    Seed const seed = seeds[i];
+    if (kodet::max(seed.bottom, kodet::max(seed.middle, seed.top)) < point_count) {
+      parameters[i] = fit_helix(points[seed.bottom], points[seed.middle], points[seed.top], field);
+    } else {
+      first_bad = kodet::min(first_bad, i);
+    }
   }
 };
 
@@ -26,8 +32,13 @@ void estimate_parameters(Exec const& exec, Array<SpacePoint const, Exec> const& 
   }
   if (!std::isfinite(field) || field == 0)
     throw InputError("a field of ", field, " tesla measures no momentum");
-  Kokkos::parallel_for("kodet::seeding::fit_helices", crew::light_range(exec, seeds.size()),
-                       FitHelices{points.data(), seeds.data(), field, parameters.data()});
+  if (seeds.size() == 0) return;
+  std::int64_t first_bad = 0;
+  Kokkos::parallel_reduce("kodet::seeding::fit_helices", crew::light_range(exec, seeds.size()),
+                          FitHelices{points.data(), points.size(), seeds.data(), field, parameters.data()},
+                          Kokkos::Min<std::int64_t>(first_bad));
+  if (static_cast<std::size_t>(first_bad) < seeds.size())
+    throw InputError("seed ", first_bad, " names a point beyond the ", points.size(), " that were given");
 }
 
 #define KODET_INSTANTIATE_PARAMETERS(Exec)                                             \

@@ -5,7 +5,7 @@
 
 namespace kodet::seeding {
 
-/// Enqueues fit_helix() for each seed. `field` is in tesla.
+/// Does fit_helix() for each seed, and waits. `field` is in tesla.
 template <class Exec>
 void estimate_parameters(Exec const& exec, Array<SpacePoint const, Exec> const& points,
                          Array<Seed const, Exec> const& seeds, double field,

@@ -1,23 +1,44 @@
 #include <algorithm>
 
+#include <kodet/backends/out_of_memory.hpp>
+#include <kodet/core/stop.hpp>
 #include <kodet/seeding/seeder.hpp>
 
 namespace kodet::seeding {
 
 template <class Exec>
 Seeder<Exec>::Seeder(Exec const& exec, Cuts const& cuts, std::size_t stage_bytes)
-    : stage_bytes_(stage_bytes), grid_(exec, cuts) {}
+    // The stages and their work space take up to seven times this.
+    : stage_bytes_(std::min(stage_bytes, free_device_bytes(exec) / 8)), grid_(exec, cuts) {}
 
 template <class Exec>
 typename Seeder<Exec>::Result Seeder<Exec>::find(Exec const& exec,
                                                  Array<SpacePoint const, Exec> const& points,
                                                  std::span<std::uint32_t const> event_starts) {
   ProfiledRegion const region("kodet::seeding::find");
-  grid_.build(exec, points, event_starts);
+  constexpr char const* advice = "give fewer points in one call, or tighter cuts";
+  constexpr std::size_t least_stage_bytes = 4 << 20;
+  with_memory_advice(exec, advice, [&] { grid_.build(exec, points, event_starts); });
+  while (true) {
+    try {
+      return with_memory_advice(exec, advice, [&] { return find_in_grid(exec); });
+    } catch (OutOfMemory const&) {
+      dublets_ = {};
+      triplets_ = {};
+      confirmation_ = {};
+      if (stage_bytes_ <= least_stage_bytes) throw;
+      stage_bytes_ /= 4;
+    }
+  }
+}
+
+template <class Exec>
+typename Seeder<Exec>::Result Seeder<Exec>::find_in_grid(Exec const& exec) {
   seeds_.clear();
   Statistics statistics{
       static_cast<std::size_t>(grid_.point_count()), static_cast<std::size_t>(grid_.middle_count()), {}};
   for (int first = 0; first < grid_.middle_count();) {
+    StopCheck::poll();
     MiddleRange const range{first, std::min(run_length_, grid_.middle_count() - first)};
     if (try_range(exec, range, statistics.counts)) first += range.count;
   }

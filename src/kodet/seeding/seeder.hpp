@@ -21,7 +21,8 @@ class Seeder {
   };
 
   /// Where the dublets or the triplets would take more than `stage_bytes`, the middle points are done in
-  /// several runs. That changes no seed. Throws InputError if the cuts are not valid.
+  /// several runs. That changes no seed. A GPU with little free memory lowers the limit by itself.
+  /// Throws InputError if the cuts are not valid.
   Seeder(Exec const& exec, Cuts const& cuts, std::size_t stage_bytes = default_stage_bytes);
 
   /// The arguments are those of Grid::build(). The last kernels may still be running on `exec` on return.
@@ -29,6 +30,7 @@ class Seeder {
               std::span<std::uint32_t const> event_starts = {});
 
  private:
+  Result find_in_grid(Exec const& exec);
   bool try_range(Exec const& exec, MiddleRange range, DubletCounts& total);
   void plan_next_run(int middles, std::size_t bytes);
 

@@ -1,4 +1,7 @@
+#include <kodet/backends/crew_tasks.hpp>
 #include <kodet/tomo/backproject_kernels.hpp>
+#include <kodet/tomo/checks.hpp>
+#include <kodet/tomo/single_slice.hpp>
 
 namespace kodet::tomo {
 namespace {
@@ -8,17 +11,17 @@ using detail::SortedRows;
 
 template <class Exec>
 using GroupShape = detail::TileShape<is_gpu<Exec>, 8, is_gpu<Exec> ? 4 : 32>;
-template <class Exec>
-using SingleShape = detail::TileShape<is_gpu<Exec>, 1, is_gpu<Exec> ? 32 : 64>;
+using SingleShape = detail::TileShape<true, 1, 32>;  ///< For a GPU.
 
 /// Up to this many slices are quicker one by one than as a group.
 template <class Exec>
-constexpr int most_singles = is_gpu<Exec> ? 3 : 2;
+constexpr int most_singles = is_gpu<Exec> ? 3 : 7;
 
 /// The slices of one launch: enough to fill the device, and no more, since the table grows with them.
 template <class Exec>
 int batch_slices(Sampling const& sampling) {
-  return is_gpu<Exec> || sampling.columns <= 1024 ? 32 : 8;
+  if (is_gpu<Exec>) return slices_at_once(sampling);
+  return sampling.columns <= 1024 ? 32 : 8;
 }
 
 template <class Exec>
@@ -43,8 +46,8 @@ SortedRows<Exec> sort_rows(Exec const& exec, Sampling const& sampling, int stage
 }
 
 template <class Shape, class Exec>
-void launch(Exec const& exec, SortedRows<Exec> const& sorted, Array<float, Exec>& buffer,
-            Stack<float const, Exec> const& sinograms, Stack<float, Exec> const& slices) {
+void backproject_groups(Exec const& exec, SortedRows<Exec> const& sorted, Array<float, Exec>& buffer,
+                        Stack<float const, Exec> const& sinograms, Stack<float, Exec> const& slices) {
   int const groups = divide_up(slices.extent_int(0), Shape::slices);
   auto const table = reserve_stack<float>(exec, buffer, "kodet::tomo::table", groups, sorted.rows.size(),
                                           Shape::pitch(sinograms.extent_int(2)) * Shape::stride);
@@ -52,8 +55,7 @@ void launch(Exec const& exec, SortedRows<Exec> const& sorted, Array<float, Exec>
                  table.extent(2) / Shape::stride * detail::FillTable<Shape>::runs,
                  detail::FillTable<Shape>{sinograms, sorted.rows.data(), table});
 
-  using Schedule = Kokkos::Schedule<std::conditional_t<is_gpu<Exec>, Kokkos::Static, Kokkos::Dynamic>>;
-  using Policy = Kokkos::TeamPolicy<Exec, Schedule, typename Shape::Bounds>;
+  using Policy = Kokkos::TeamPolicy<Exec, TileSchedule<Exec>, typename Shape::Bounds>;
   using Kernel = detail::BackprojectTiles<Shape, typename Policy::member_type>;
   auto const& ends = sorted.sector_ends;
   Kernel const kernel = {table,
@@ -68,49 +70,64 @@ void launch(Exec const& exec, SortedRows<Exec> const& sorted, Array<float, Exec>
   Kokkos::parallel_for("kodet::tomo::backproject", policy, kernel);
 }
 
+template <class Exec>
+void backproject_singly(Exec const& exec, Sampling const& sampling, Pixels<float const> const& sinograms,
+                        Pixels<float> const& slices) {
+  constexpr int side = detail::single_tile_side;
+  int const across = divide_up(slices.columns, side);
+  int const tiles = across * divide_up(slices.rows, side);
+  crew::for_each_task(exec, "kodet::tomo::backproject", slices.images * tiles, [&](int task) {
+    detail::backproject_tile(sampling, &sinograms(task / tiles, 0, 0), task % across * side,
+                             task % tiles / across * side, &slices(task / tiles, 0, 0));
+  });
+}
+
 }  // namespace
 
 template <class Exec>
 Backprojector<Exec>::Backprojector(Exec const& exec, Sampling const& sampling)
     : sampling_(sampling),
       rows_for_groups_(sort_rows(exec, sampling, GroupShape<Exec>::angles)),
-      rows_for_singles_(sort_rows(exec, sampling, SingleShape<Exec>::angles)) {}
+      rows_for_singles_(is_gpu<Exec> ? sort_rows(exec, sampling, SingleShape::angles) : SortedRows<Exec>()) {}
 
 template <class Exec>
 void Backprojector<Exec>::apply(Exec const& exec, Stack<float const, Exec> const& sinograms,
                                 Stack<float, Exec> const& slices) {
   ProfiledRegion const profiled("kodet::tomo::Backprojector");
-  int const total = sinograms.extent_int(0);
-  require_shape(sinograms, "sinograms", total, sampling_.directions.size(), sampling_.columns);
-  require_shape(slices, "slices", total, sampling_.region.height, sampling_.region.width);
-
+  int const total = detail::require_shapes(sampling_, sinograms, slices);
   int const rest = total % GroupShape<Exec>::slices;
   int const singles = rest <= most_singles<Exec> ? rest : 0;
   int const grouped = total - singles;
   int const batch = batch_slices<Exec>(sampling_);
   for (int first = 0; first < grouped; first += batch) {
     int const count = min(batch, grouped - first);
-    launch<GroupShape<Exec>>(exec, rows_for_groups_, table_, images_of(sinograms, first, count),
-                             images_of(slices, first, count));
+    backproject_groups<GroupShape<Exec>>(exec, rows_for_groups_, table_, images_of(sinograms, first, count),
+                                         images_of(slices, first, count));
   }
-  if (singles > 0) {
-    launch<SingleShape<Exec>>(exec, rows_for_singles_, table_, images_of(sinograms, grouped, singles),
-                              images_of(slices, grouped, singles));
+  if (singles == 0) return;
+  auto const last_sinograms = images_of(sinograms, grouped, singles);
+  auto const last_slices = images_of(slices, grouped, singles);
+  if constexpr (is_gpu<Exec>) {
+    backproject_groups<SingleShape>(exec, rows_for_singles_, table_, last_sinograms, last_slices);
+  } else {
+    backproject_singly(exec, sampling_, last_sinograms, last_slices);
   }
 }
 
 template <class Exec>
 std::size_t Backprojector<Exec>::workspace_bytes(Sampling const& sampling, int slices) {
   using Shape = GroupShape<Exec>;
+  if (!is_gpu<Exec> && slices <= most_singles<Exec>) return 0;
   std::size_t const floats_per_bin =
       slices <= most_singles<Exec>
-          ? slices * SingleShape<Exec>::stride
+          ? slices * SingleShape::stride
           : divide_up(min(slices, batch_slices<Exec>(sampling)), Shape::slices) * Shape::stride;
-  std::size_t const rows = sampling.directions.size() + 4 * SingleShape<Exec>::angles;
+  std::size_t const rows = sampling.directions.size() + 4 * SingleShape::angles;
   return rows * Shape::pitch(sampling.columns) * floats_per_bin * sizeof(float);
 }
 
 #define KODET_INSTANTIATE(Exec) template class Backprojector<Exec>;
 KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
+#undef KODET_INSTANTIATE
 
 }  // namespace kodet::tomo

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kodet/backends/loop_hints.hpp>
 #include <kodet/backends/scratch_copy.hpp>
 #include <kodet/tomo/backproject.hpp>
 #include <kodet/tomo/patch.hpp>
@@ -12,7 +13,6 @@ template <bool Gpu, int Slices, int Angles>
 struct TileShape {
   static constexpr int slices = Slices;
   static constexpr int angles = Angles;
-  static constexpr int angles_at_once = !Gpu && Slices == 1 ? 8 : 1;
   static constexpr int patches_a_side = Gpu ? 16 : 28;
   static constexpr int patches = square(patches_a_side);
   static constexpr int side = 3 * patches_a_side;
@@ -195,10 +195,10 @@ struct BackprojectTiles {
         float const* windows = windows_of(tile, stage);
         WindowPlan const* plans = &plan_of(tile, first_row);
         KODET_GPU_UNROLL(Shape::unroll)
-        for (int angle = 0; angle < angles; angle += Shape::angles_at_once) {
-          patch.template add<Sector>(windows, plans, x, y);
-          windows += Shape::angles_at_once * window_floats;
-          plans += Shape::angles_at_once;
+        for (int angle = 0; angle < angles; ++angle) {
+          patch.template add<Sector>(windows, *plans, x, y);
+          windows += window_floats;
+          ++plans;
         }
         patches[i] = patch;
       }

@@ -91,6 +91,8 @@ Profile profile_of(Geometry const& geometry, float const* sinogram, View const& 
   Profile sum(geometry.columns);
   for (auto const& [projection, weight] : view) {
     float const* const row = sinogram + projection * geometry.columns;
+    if (!std::all_of(row, row + geometry.columns, [](float value) { return std::isfinite(value); }))
+      throw InputError("projection ", projection, " holds a value that is not finite");
     auto const median_at = [&](int column) {
       float const* const middle = row + clamp(column, 1, last - 1);
       return clamp(middle[0], min(middle[-1], middle[1]), max(middle[-1], middle[1]));

@@ -143,5 +143,6 @@ std::size_t RowFilter<Exec>::workspace_bytes(Exec const& exec, Geometry const& g
 
 #define KODET_INSTANTIATE(Exec) template class RowFilter<Exec>;
 KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
+#undef KODET_INSTANTIATE
 
 }  // namespace kodet::tomo

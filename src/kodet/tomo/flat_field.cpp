@@ -1,78 +1,75 @@
+#include <kodet/backends/row_loop.hpp>
+#include <kodet/tomo/checks.hpp>
+#include <kodet/tomo/column_sums.hpp>
 #include <kodet/tomo/prepare.hpp>
 
 namespace kodet::tomo {
 namespace {
 
-template <class Sample>
-struct AverageFrames {
-  Pixels<Sample const> frames;
-  Pixels<float> mean;
+struct Reading {
+  float counts;
+  float dark;
+  float beam;
 
-  KOKKOS_FUNCTION void operator()(int /*image*/, int row, int column) const {
-    double sum = 0;
-    for (int frame = 0; frame < frames.images; ++frame) sum += frames(frame, row, column);
-    mean(0, row, column) = sum / frames.images;
+  KODET_FUNCTION float ratio() const { return (counts - dark) / beam; }
+  KODET_FUNCTION bool sees() const { return (beam > 0) & (beam < infinity) & detail::is_finite(ratio()); }
+  KODET_FUNCTION bool live() const {
+    bool const seeing = sees();
+    return seeing & (counts > dark);
   }
 };
 
-KODET_FUNCTION bool is_finite(float value) { return std::fabs(value) < infinity; }
-
-template <class Sample>
-struct Normalize {
+template <class Sample, bool Blended>
+struct NormalizeRow {
   /// How far along its row a blind pixel looks for one that sees.
   static constexpr int blind_reach = 8;
 
-  Pixels<Sample const> counts;
-  Pixels<float const> dark;
-  Pixels<float const> flats;
-  float const* places;
+  Sample const* counts;
+  float const* dark;
+  float const* flat;
+  float const* next_flat;
+  float share_of_next;
+  float* transmission;
+  int columns;
   bool repair_dead;
-  Pixels<float> transmission;
 
-  struct Reading {
-    float counts;
-    float dark;
-    float beam;
+  Columns plain_columns() const { return {0, columns}; }
 
-    KODET_FUNCTION float ratio() const { return (counts - dark) / beam; }
-    KODET_FUNCTION bool sees() const { return beam > 0 && beam < infinity && is_finite(ratio()); }
-    KODET_FUNCTION bool live() const { return sees() && counts > dark; }
-  };
-
-  KOKKOS_FUNCTION void operator()(int frame, int row, int column) const {
-    Reading const own = read(frame, row, column);
-    transmission(frame, row, column) = own.live() ? own.ratio() : repaired(frame, row, column, own);
+  KODET_FUNCTION bool plain(int column) const {
+    Reading const own = read(column);
+    transmission[column] = own.ratio();
+    return own.live();
   }
 
-  KODET_FUNCTION Reading read(int frame, int row, int column) const {
-    float flat = flats(0, row, column);
-    if (places != nullptr) {
-      int const series = kodet::min(static_cast<int>(places[frame]), flats.images - 2);
-      flat = flats(series, row, column);
-      flat += (places[frame] - series) * (flats(series + 1, row, column) - flat);
-    }
-    return {static_cast<float>(counts(frame, row, column)), dark(0, row, column),
-            flat - dark(0, row, column)};
+  KODET_FUNCTION void operator()(int column) const {
+    Reading const own = read(column);
+    transmission[column] = own.live() ? own.ratio() : repaired(column, own);
   }
 
-  KODET_FUNCTION float repaired(int frame, int row, int column, Reading own) const {
-    if (!own.sees()) return interpolated(frame, row, column);
-    if (!repair_dead || counts.columns == 1) return own.ratio();
+  KODET_FUNCTION Reading read(int column) const {
+    float bright = flat[column];
+    if (Blended) bright += share_of_next * (next_flat[column] - bright);
+    return {static_cast<float>(counts[column]), dark[column], bright - dark[column]};
+  }
+
+  KODET_FUNCTION float repaired(int column, Reading own) const {
+    if (!own.sees()) return interpolated(column);
+    if (!repair_dead || columns == 1) return own.ratio();
     // At the detector's edge, the one neighbour stands for both.
-    Reading const left = read(frame, row, column > 0 ? column - 1 : 1);
-    Reading const right = read(frame, row, column + 1 < counts.columns ? column + 1 : column - 1);
+    Reading const left = read(column > 0 ? column - 1 : 1);
+    Reading const right = read(column + 1 < columns ? column + 1 : column - 1);
     if (left.live() && right.live()) own.counts = (left.counts + right.counts) / 2;
     return own.ratio();
   }
 
-  KODET_FUNCTION float interpolated(int frame, int row, int column) const {
+  KODET_FUNCTION float interpolated(int column) const {
     float sum = 0;
     float weight = 0;
     for (int side = -1; side <= 1; side += 2) {
       for (int distance = 1; distance <= blind_reach; ++distance) {
         int const other = column + side * distance;
-        if (other < 0 || other >= counts.columns) break;
-        Reading const reading = read(frame, row, other);
+        if (other < 0 || other >= columns) break;
+        Reading const reading = read(other);
         if (!reading.sees()) continue;
         sum += reading.ratio() / distance;
         weight += 1.0F / distance;
@@ -80,6 +77,28 @@ struct Normalize {
       }
     }
     return weight > 0 ? sum / weight : repair_dead ? 1 : 0;
+  }
+};
+
+template <class Sample, bool Blended>
+struct Normalize {
+  Pixels<Sample const> counts;
+  Pixels<float const> dark;
+  Pixels<float const> flats;
+  float const* places;
+  bool repair_dead;
+  Pixels<float> transmission;
+
+  KODET_FUNCTION NormalizeRow<Sample, Blended> operator()(int frame, int row) const {
+    int const series = Blended ? clamp(static_cast<int>(places[frame]), 0, flats.images - 2) : 0;
+    return {&counts(frame, row, 0),
+            &dark(0, row, 0),
+            &flats(series, row, 0),
+            &flats(Blended ? series + 1 : 0, row, 0),
+            Blended ? places[frame] - series : 0,
+            &transmission(frame, row, 0),
+            counts.columns,
+            repair_dead};
   }
 };
 
@@ -105,8 +124,9 @@ void average_frames(Exec const& exec, Stack<Sample const, Exec> const& frames,
                     Stack<float, Exec> const& mean) {
   if (frames.extent(0) == 0) throw InputError("there are no frames to average");
   require_shape(mean, "means", 1, frames.extent(1), frames.extent(2));
-  for_each_pixel(exec, "kodet::tomo::average_frames", 1, mean.extent(1), mean.extent(2),
-                 AverageFrames<Sample>{frames, mean});
+  Stack<Sample const, Exec> const as_rows(frames.data(), 1, frames.extent(0), mean.size());
+  detail::sum_columns<1>(exec, "kodet::tomo::average_frames", Pixels<Sample const>(as_rows),
+                         1.0 / frames.extent(0), mean.data());
 }
 
 template <class Exec, class Sample>
@@ -123,13 +143,19 @@ void normalize(Exec const& exec, Stack<Sample const, Exec> const& counts, FlatFi
     throw InputError("there are ", field.places.size(), " places among the flats for ", frames,
                      " projections");
   }
-  for_each_pixel(exec, "kodet::tomo::normalize", frames, rows, columns,
-                 Normalize<Sample>{counts, field.dark, field.flats,
-                                   series > 1 ? field.places.data() : nullptr, repair_dead, transmission});
+  auto const run = [&](auto blended) {
+    for_each_row(exec, "kodet::tomo::normalize", transmission,
+                 Normalize<Sample, decltype(blended)::value>{counts, field.dark, field.flats,
+                                                             field.places.data(), repair_dead, transmission});
+  };
+  series > 1 ? run(std::true_type()) : run(std::false_type());
 }
 
 template <class Exec>
 std::int64_t count_lit_pixels(Exec const& exec, FlatField<Exec> const& field, int first_row, int rows) {
+  require_shape(field.flats, "flats", field.flats.extent(0), field.dark.extent(1), field.dark.extent(2));
+  require_shape(field.dark, "darks", 1, field.dark.extent(1), field.dark.extent(2));
+  detail::require_rows(first_row, rows, field.dark.extent_int(1));
   std::int64_t count = 0;
   Kokkos::parallel_reduce("kodet::tomo::count_lit_pixels", Range<Exec>(exec, 0, rows * field.dark.extent(2)),
                           CountLit{field.dark, field.flats, first_row}, count);
@@ -146,5 +172,6 @@ std::int64_t count_lit_pixels(Exec const& exec, FlatField<Exec> const& field, in
   KODET_INSTANTIATE_FOR_SAMPLE(Exec, std::uint16_t) \
   template std::int64_t count_lit_pixels(Exec const&, FlatField<Exec> const&, int, int);
 KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
+#undef KODET_INSTANTIATE
 
 }  // namespace kodet::tomo

@@ -82,4 +82,10 @@ void Sampling::widen(int left, int right) {
   for (Direction& direction : directions) direction.origin += left;
 }
 
+int slices_at_once(Sampling const& sampling) {
+  std::size_t const values = std::max<std::size_t>(sampling.directions.size(), sampling.size) *
+                             std::max(sampling.columns, sampling.size);
+  return 32 * static_cast<int>(std::clamp<std::size_t>((1 << 18) / values, 1, 32));
+}
+
 }  // namespace kodet::tomo

@@ -64,4 +64,7 @@ struct Sampling {
   Region region;
 };
 
+/// How many slices are worth taking together: 32, or more of those that are too small to fill a GPU.
+int slices_at_once(Sampling const& sampling);
+
 }  // namespace kodet::tomo

@@ -1,12 +1,15 @@
 #include <algorithm>
 #include <numeric>
 
+#include <kodet/backends/crew_tasks.hpp>
+#include <kodet/tomo/checks.hpp>
 #include <kodet/tomo/gridding_kernels.hpp>
 
 namespace kodet::tomo {
 namespace {
 
-using detail::gridded_slices;
+/// The slices that share each weight, for a call on `count` of them.
+constexpr int group_size(int count) { return count <= 2 ? 2 : 8; }
 
 /// In cycles per pixel. Linear interpolation passes little beyond it.
 constexpr double highest_frequency = 0.8;
@@ -32,15 +35,26 @@ int row_length(Sampling const& sampling) {
 
 int highest_sample(int row_length) { return static_cast<int>(highest_frequency * row_length); }
 
+/// For a pair of slices.
 std::size_t transformed_values(Sampling const& sampling, int row_length, std::size_t grid_size) {
-  return max(sampling.directions.size() * row_length, square(grid_size)) * (gridded_slices / 2);
+  return max(sampling.directions.size() * row_length, square(grid_size));
+}
+
+/// The most slices in a round of launches. Small ones fill the device only together.
+template <class Exec>
+int slices_in_round(Sampling const& sampling) {
+  std::size_t const values = transformed_values(sampling, row_length(sampling), grid_size(sampling));
+  return 8 * static_cast<int>(clamp<std::size_t>((is_gpu<Exec> ? 5 << 19 : 1 << 17) / values, 1, 128));
 }
 
 }  // namespace
 
 template <class Exec>
 FourierBackprojector<Exec>::FourierBackprojector(Exec const& exec, Sampling const& sampling)
-    : sampling_(sampling), row_length_(row_length(sampling)), grid_size_(grid_size(sampling)) {
+    : sampling_(sampling),
+      row_length_(row_length(sampling)),
+      grid_size_(grid_size(sampling)),
+      round_slices_(slices_in_round<Exec>(sampling)) {
   int const count = static_cast<int>(sampling.directions.size());
   int const steps = 8 * count;
   auto const step_of = [&](int i) {
@@ -77,39 +91,51 @@ template <class Exec>
 void FourierBackprojector<Exec>::apply(Exec const& exec, Stack<float const, Exec> const& sinograms,
                                        Stack<float, Exec> const& slices) {
   ProfiledRegion const profiled("kodet::tomo::FourierBackprojector");
-  int const total = sinograms.extent_int(0);
-  require_shape(sinograms, "sinograms", total, lines_.size(), sampling_.columns);
-  require_shape(slices, "slices", total, sampling_.region.height, sampling_.region.width);
-  for (int first = 0; first < total; first += gridded_slices) {
-    int const count = min(gridded_slices, total - first);
-    apply_to_group(exec, images_of(sinograms, first, count), images_of(slices, first, count));
+  int const total = detail::require_shapes(sampling_, sinograms, slices);
+  for (int first = 0; first < total; first += round_slices_) {
+    int const count = min(round_slices_, total - first);
+    auto const step = group_size(count) == 2 ? &FourierBackprojector::template apply_to_groups<2>
+                                             : &FourierBackprojector::template apply_to_groups<8>;
+    (this->*step)(exec, images_of(sinograms, first, count), images_of(slices, first, count));
   }
 }
 
 template <class Exec>
-void FourierBackprojector<Exec>::apply_to_group(Exec const& exec, Stack<float const, Exec> const& sinograms,
-                                                Stack<float, Exec> const& slices) {
+template <int Slices>
+void FourierBackprojector<Exec>::apply_to_groups(Exec const& exec, Stack<float const, Exec> const& sinograms,
+                                                 Stack<float, Exec> const& slices) {
   int const pairs = divide_up(slices.extent_int(0), 2);
   int const lines = lines_.extent_int(0);
   int const highest = gains_.extent_int(0) - 1;
-  ComplexFloat* const memory = reserve<ComplexFloat>(exec, transformed_, "kodet::tomo::transformed",
-                                                     transformed_values(sampling_, row_length_, grid_size_))
-                                   .data();
+  int const groups = divide_up(2 * pairs, Slices);
+  ComplexFloat* const memory =
+      reserve_stack<ComplexFloat>(exec, transformed_, "kodet::tomo::transformed", pairs, 1,
+                                  transformed_values(sampling_, row_length_, grid_size_))
+          .data();
 
   Stack<ComplexFloat, Exec> const rows(memory, pairs, lines, row_length_);
   for_each_pixel(exec, "kodet::tomo::pair_slices", pairs, lines, row_length_,
                  detail::PairSlices{sinograms, rows});
   fft_.rows(exec, rows, Fft<Exec>::forward);
   auto const samples =
-      reserve_stack<float>(exec, samples_, "kodet::tomo::samples", lines, 2 * highest + 1, gridded_slices);
-  for_each_pixel(exec, "kodet::tomo::sample_spectra", 1, lines, highest + 1,
-                 detail::SampleSpectra{rows, lines_.data(), gains_.data(), highest, samples});
+      reserve_stack<float>(exec, samples_, "kodet::tomo::samples", groups * lines, 2 * highest + 1, Slices);
+  for_each_pixel(exec, "kodet::tomo::sample_spectra", groups, lines, highest + 1,
+                 detail::SampleSpectra<Slices>{rows, lines_.data(), gains_.data(), highest, samples});
 
   Stack<ComplexFloat, Exec> const grids(memory, pairs, grid_size_, grid_size_);
   float const spacing = static_cast<float>(grid_size_) / row_length_;
-  for_each_pixel(exec, "kodet::tomo::gather_cells", 1, grid_size_, grid_size_,
-                 detail::GatherCells{samples, directions_.data(), lines_before_.data(),
-                                     lines_before_.extent_int(0) - 2, spacing, 1 / spacing, grids});
+  int const core = is_gpu<Exec> ? min(max(lines / 48, 6), grid_size_ / 4) : 0;
+  detail::GatherCells<Slices> const gather = {samples,
+                                              directions_.data(),
+                                              lines_before_.data(),
+                                              lines,
+                                              lines_before_.extent_int(0) - 2,
+                                              core,
+                                              spacing,
+                                              1 / spacing,
+                                              grids};
+  crew::for_each_task(exec, "kodet::tomo::gather_core", groups * square(2 * core), gather);
+  for_each_pixel(exec, "kodet::tomo::gather_cells", groups, grid_size_, grid_size_, gather);
   fft_.images(exec, grids, Fft<Exec>::backward);
   Region const& region = sampling_.region;
   int const middle = sampling_.size / 2;
@@ -119,16 +145,19 @@ void FourierBackprojector<Exec>::apply_to_group(Exec const& exec, Stack<float co
 }
 
 template <class Exec>
-std::size_t FourierBackprojector<Exec>::workspace_bytes(Sampling const& sampling) {
+std::size_t FourierBackprojector<Exec>::workspace_bytes(Sampling const& sampling, int slices) {
   int const length = row_length(sampling);
-  std::size_t const samples = sampling.directions.size() * (2 * highest_sample(length) + 1) * gridded_slices;
+  int const count = min(slices, slices_in_round<Exec>(sampling));
+  std::size_t const samples = sampling.directions.size() * (2 * highest_sample(length) + 1) *
+                              divide_up(count, group_size(count)) * group_size(count);
   // cuFFT may need as much again as it transforms.
-  std::size_t const transformed =
-      transformed_values(sampling, length, grid_size(sampling)) * (is_gpu<Exec> ? 2 : 1);
+  std::size_t const transformed = transformed_values(sampling, length, grid_size(sampling)) *
+                                  divide_up(count, 2) * (is_gpu<Exec> ? 2 : 1);
   return samples * sizeof(float) + transformed * sizeof(ComplexFloat);
 }
 
 #define KODET_INSTANTIATE(Exec) template class FourierBackprojector<Exec>;
 KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
+#undef KODET_INSTANTIATE
 
 }  // namespace kodet::tomo

@@ -24,15 +24,17 @@ class FourierBackprojector {
   /// Enqueues (slice, angle, column) to (slice, y, x). Multiples of 8 slices are the quickest.
   void apply(Exec const& exec, Stack<float const, Exec> const& sinograms, Stack<float, Exec> const& slices);
 
-  static std::size_t workspace_bytes(Sampling const& sampling);
+  static std::size_t workspace_bytes(Sampling const& sampling, int slices = 1024);
 
  private:
-  void apply_to_group(Exec const& exec, Stack<float const, Exec> const& sinograms,
-                      Stack<float, Exec> const& slices);
+  template <int Slices>
+  void apply_to_groups(Exec const& exec, Stack<float const, Exec> const& sinograms,
+                       Stack<float, Exec> const& slices);
 
   Sampling sampling_;
   int row_length_;
   int grid_size_;
+  int round_slices_;
   Array<detail::SpectrumLine, Exec> lines_;  ///< In order of direction.
   Array<ComplexFloat, Exec> directions_;
   Array<int, Exec> lines_before_;  ///< For equal steps of direction.

@@ -1,12 +1,11 @@
 #pragma once
 
+#include <kodet/backends/crew.hpp>
 #include <kodet/backends/float_pack.hpp>
 #include <kodet/tomo/gridding.hpp>
 
-// Two slices travel as the real and imaginary parts of one, and four such pairs share each weight.
+// Two slices travel as the real and imaginary parts of one, and up to four such pairs share each weight.
 namespace kodet::tomo::detail {
-
-inline constexpr int gridded_slices = 8;
 
 /// A round Kaiser-Bessel window, and its transform.
 struct GriddingWindow {
@@ -59,68 +58,96 @@ struct PairSlices {
 
 /// Turns the rows' transforms into the spectra of their linear interpolation, moved to the slice's middle.
 /// Those go on beyond the Nyquist frequency, where the transforms repeat.
+template <int Slices>
 struct SampleSpectra {
   Pixels<ComplexFloat const> rows;
   SpectrumLine const* lines;
   float const* gains;
   int highest;
-  Pixels<float> samples;  ///< (line, frequency + highest, slice)
+  Pixels<float> samples;  ///< (group and line, frequency + highest, slice)
 
-  KOKKOS_FUNCTION void operator()(int /*image*/, int line, int frequency) const {
+  KOKKOS_FUNCTION void operator()(int group, int line, int frequency) const {
     double const turns = lines[line].origin * frequency;
     float const phase = 2 * pi_f * static_cast<float>(turns - std::floor(turns + 0.5));
     float const cosine = gains[frequency] * std::cos(phase);
     float const sine = gains[frequency] * std::sin(phase);
-    write(line, frequency, cosine, sine);
-    if (frequency > 0) write(line, -frequency, cosine, -sine);
+    write(group, line, frequency, cosine, sine);
+    if (frequency > 0) write(group, line, -frequency, cosine, -sine);
   }
 
-  KODET_FUNCTION void write(int line, int frequency, float cosine, float sine) const {
+  KODET_FUNCTION void write(int group, int line, int frequency, float cosine, float sine) const {
     int const column = frequency < 0 ? frequency + rows.columns : frequency;
-    float values[gridded_slices];
-    for (int pair = 0; pair < gridded_slices / 2; ++pair) {
+    float values[Slices];
+    for (int pair = 0; pair < Slices / 2; ++pair) {
+      int const image = group * (Slices / 2) + pair;
       ComplexFloat const value =
-          pair < rows.images ? rows(pair, lines[line].projection, column) : ComplexFloat{0, 0};
+          image < rows.images ? rows(image, lines[line].projection, column) : ComplexFloat{0, 0};
       values[2 * pair] = value.re * cosine - value.im * sine;
       values[2 * pair + 1] = value.re * sine + value.im * cosine;
     }
-    FloatPack<gridded_slices>::load(values).store<4>(&samples(line, highest + frequency, 0));
+    FloatPack<Slices>::load(values).template store<kodet::min(Slices, 4)>(
+        &samples(group * rows.rows + line, highest + frequency, 0));
   }
 };
 
 /// Each cell sums the samples near it, so that there are no atomics and the sums have a fixed order.
+template <int Slices>
 struct GatherCells {
-  using Pack = FloatPack<gridded_slices>;
+  using Pack = FloatPack<Slices>;
 
   Pixels<float const> samples;
   ComplexFloat const* directions;
   int const* lines_before;
+  int lines;
   int steps;
+  int core;       ///< Cells this near to the origin, in x and y, meet many lines, and take a crew each.
   float spacing;  ///< Of a line's samples, in cells.
   float inverse_spacing;
   Pixels<ComplexFloat> grids;
 
-  KOKKOS_FUNCTION void operator()(int /*image*/, int order, int x) const {
+  /// A cell outside the core.
+  KOKKOS_FUNCTION void operator()(int group, int order, int x) const {
     int const size = grids.columns;
-    // Cells near the origin meet every line, so their rows go first.
+    // Cells nearer to the origin take longer, so their rows go first.
     int const y = order % 2 == 0 ? order / 2 : size - 1 - order / 2;
+    if (order < 2 * core && (x < core || x >= size - core)) return;
+    float values[Slices];
+    gather(group, x, y, 0, 1).store(values);
+    write(group, x, y, values);
+  }
+
+  /// A cell of the core.
+  KODET_FUNCTION void operator()(int task) const {
+    int const side = 2 * core;
+    auto const place = [&](int i) { return i < core ? i : grids.columns - side + i; };
+    int const group = task / side / side, y = place(task / side % side), x = place(task % side);
+    float values[Slices];
+    gather(group, x, y, crew::lane(), crew::size).store(values);
+    for (float& value : values) value = crew::sum(value);
+    if (crew::lane() == 0) write(group, x, y, values);
+  }
+
+  KODET_FUNCTION Pack gather(int group, int x, int y, int lane, int lanes) const {
+    int const size = grids.columns;
     Pack sum;
     // Frequencies beyond the grid's wrap round, as they do when exact back-projection samples its pixels.
     for (int copy = 0; copy < 4; ++copy)
-      add_lines(copy % 2 == 0 ? x : x - size, copy < 2 ? y : y - size, sum);
-    float values[gridded_slices];
-    sum.store(values);
-    for (int pair = 0; pair < gridded_slices / 2; ++pair) {
-      if (pair < grids.images) grids(pair, y, x) = {values[2 * pair], values[2 * pair + 1]};
+      add_lines(group, copy % 2 == 0 ? x : x - size, copy < 2 ? y : y - size, lane, lanes, sum);
+    return sum;
+  }
+
+  KODET_FUNCTION void write(int group, int x, int y, float const (&values)[Slices]) const {
+    for (int pair = 0; pair < Slices / 2; ++pair) {
+      int const image = group * (Slices / 2) + pair;
+      if (image < grids.images) grids(image, y, x) = {values[2 * pair], values[2 * pair + 1]};
     }
   }
 
-  KODET_FUNCTION void add_lines(float x, float y, Pack& sum) const {
+  KODET_FUNCTION void add_lines(int group, float x, float y, int lane, int lanes, Pack& sum) const {
     constexpr float radius = GriddingWindow::radius;
     float const squared_distance = x * x + y * y;
     int const highest = samples.rows / 2;
     if (squared_distance > square(highest * spacing + radius)) return;
-    int const lines = samples.images;
     int first = 0;
     int count = lines;
     if (squared_distance > 4 * radius * radius) {
@@ -131,10 +158,11 @@ struct GatherCells {
       first = lines_before[low];
       count = lines_before[high + 1] - first + (high < low ? lines : 0);
     }
-    for (int i = first; i < first + count; ++i) add_line(i < lines ? i : i - lines, x, y, sum);
+    for (int i = first + lane; i < first + count; i += lanes)
+      add_line(group, i < lines ? i : i - lines, x, y, sum);
   }
 
-  KODET_FUNCTION void add_line(int line, float x, float y, Pack& sum) const {
+  KODET_FUNCTION void add_line(int group, int line, float x, float y, Pack& sum) const {
     ComplexFloat const direction = directions[line];
     float const room =
         GriddingWindow::radius * GriddingWindow::radius - square(y * direction.re - x * direction.im);
@@ -144,10 +172,10 @@ struct GatherCells {
     int const highest = samples.rows / 2;
     int const first = kodet::max(static_cast<int>(std::ceil((along - chord) * inverse_spacing)), -highest);
     int const last = kodet::min(static_cast<int>(std::floor((along + chord) * inverse_spacing)), highest);
-    float const* const middle = &samples(line, highest, 0);
+    float const* const middle = &samples(group * lines + line, highest, 0);
     for (int i = first; i <= last; ++i) {
       sum += Pack(GriddingWindow::weight(room - square(i * spacing - along))) *
-             Pack::load<4>(middle + i * gridded_slices);
+             Pack::template load<kodet::min(Slices, 4)>(middle + i * Slices);
     }
   }
 };

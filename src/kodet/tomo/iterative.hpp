@@ -7,6 +7,7 @@ namespace kodet::tomo {
 
 /// Least-squares fits of slices to their sinograms, from a start at zero. Each slice is a problem of its own.
 /// The region must hold the whole object, since whatever lies outside it has nowhere to go.
+/// A call waits to see that the sinograms are finite, and enqueues the rest.
 template <class Exec>
 class IterativeSolver {
  public:
@@ -16,7 +17,7 @@ class IterativeSolver {
   void sirt(Exec const& exec, Stack<float const, Exec> const& sinograms, Stack<float, Exec> const& slices,
             int iterations);
 
-  /// Conjugate gradients on the normal equations. It waits for `exec` in each iteration.
+  /// Conjugate gradients on the normal equations.
   void cgls(Exec const& exec, Stack<float const, Exec> const& sinograms, Stack<float, Exec> const& slices,
             int iterations);
 
@@ -24,14 +25,20 @@ class IterativeSolver {
 
  private:
   using Floats = Stack<float, Exec>;
-  Floats sinogram_room(Exec const& exec, int buffer, int count);
-  Floats slice_room(Exec const& exec, int buffer, int count);
+  struct Room {
+    Floats sinograms[2];
+    Floats slices[2];
+  };
+
+  /// Checks the arguments, and sets the slices to zero.
+  Room begin(Exec const& exec, Stack<float const, Exec> const& sinograms, Floats const& slices,
+             int iterations);
 
   Sampling sampling_;
   Projector<Exec> projector_;
   Backprojector<Exec> backprojector_;
-  Array<float, Exec> sinogram_buffers_[3];
-  Array<float, Exec> slice_buffers_[2];
+  Array<float, Exec> buffers_[5];
+  Array<double, Exec> sums_;
 };
 
 }  // namespace kodet::tomo

@@ -1,6 +1,8 @@
 #include <array>
 #include <cmath>
 
+#include <unsupported/Eigen/FFT>
+
 #include <kodet/core/error.hpp>
 #include <kodet/core/math.hpp>
 #include <kodet/tomo/options.hpp>
@@ -70,22 +72,16 @@ Filter filter_named(std::string_view name) { return named<Filter>(filter_names, 
 
 std::vector<double> filter_response(Filter filter, int length) {
   // The Ram-Lak kernel is transformed in double precision, since its lowest frequencies all but cancel.
-  std::vector<double> cosines(length);
-  for (int i = 0; i < length; ++i) cosines[i] = std::cos(2 * pi * i / length);
-  std::vector<double> taps;
-  for (int k = 1; 2 * k <= length; k += 2) taps.push_back((2 * k == length ? -1 : -2) / square(pi * k));
+  std::vector<double> kernel(length);
+  kernel[0] = 0.25;
+  for (int k = 1; 2 * k <= length; k += 2) kernel[k] = kernel[length - k] = -1 / square(pi * k);
+  std::vector<std::complex<double>> spectrum;
+  Eigen::FFT<double>().fwd(spectrum, kernel);
 
   std::vector<double> response(length);
   for (int frequency = 0; 2 * frequency <= length; ++frequency) {
-    double gain = 0.25;
-    int phase = frequency;
-    for (double const tap : taps) {
-      gain += tap * cosines[phase];
-      phase += 2 * frequency;
-      if (phase >= length) phase -= length;
-    }
-    gain *= window(filter, static_cast<double>(frequency) / length);
-    response[frequency] = response[(length - frequency) % length] = gain;
+    response[frequency] = response[(length - frequency) % length] =
+        spectrum[frequency].real() * window(filter, static_cast<double>(frequency) / length);
   }
   return response;
 }

@@ -85,5 +85,6 @@ std::size_t PaganinFilter<Exec>::workspace_bytes(Exec const& exec, double length
 
 #define KODET_INSTANTIATE(Exec) template class PaganinFilter<Exec>;
 KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
+#undef KODET_INSTANTIATE
 
 }  // namespace kodet::tomo

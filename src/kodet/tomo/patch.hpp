@@ -1,7 +1,6 @@
 #pragma once
 
 #include <kodet/backends/float_pack.hpp>
-#include <kodet/backends/loop_hints.hpp>
 #include <kodet/core/math.hpp>
 
 namespace kodet::tomo::detail {
@@ -17,53 +16,40 @@ struct alignas(16) WindowPlan {
   int start;     ///< In floats from the start of the projection's row.
 };
 
-/// The back-projection of 3 x 3 pixels. Its lanes hold `Shape::slices` slices or, for one slice on a CPU,
-/// `Shape::angles_at_once` projections.
+/// The back-projection of 3 x 3 pixels. Its lanes hold `Shape::slices` slices.
 ///
 /// With i the bin left of the patch's middle, t a pixel's offset from it and D the second difference of
 /// the row f, linear interpolation is exactly
 ///
-///     f(i) + t (f(i+1) - f(i)) + sum over k > 0 of max(t - k, 0) D(i+k) + sum over k <= 0 of max(k - t, 0)
-///     D(i+k)
+///     f(i) + t (f(i+1) - f(i)) + sum over k > 0 of max(t - k, 0) D(i+k)
+///                              + sum over k <= 0 of max(k - t, 0) D(i+k)
 ///
 /// The first two terms are a plane over the patch, and are summed once for all its pixels. Which of the
 /// hinges a pixel can reach is fixed within a sector: ten for the whole patch.
 template <class Shape>
 class Patch {
  public:
-  static constexpr int angles = Shape::angles_at_once;
-  using Pack = FloatPack<Shape::slices * angles>;
+  using Pack = FloatPack<Shape::slices>;
 
-  /// Adds the projections of consecutive windows, whose bins hold f and then D for each slice.
+  /// Adds the projection in a window, whose bins hold f and then D for each slice.
   /// The patch's middle is (x, y) from the tile's.
   template <int Sector>
-  KODET_FUNCTION void add(float const* windows, WindowPlan const* plans, float x, float y) {
+  KODET_FUNCTION void add(float const* window, WindowPlan const& plan, float x, float y) {
     constexpr int stride = Shape::stride;
-    int lefts[angles];
-    int outers[angles];
-    float fractions[angles];
-    float steps[2][angles];
-    KODET_CPU_VECTORIZE
-    for (int i = 0; i < angles; ++i) {
-      // Adding 1.5 * 2^23 leaves the nearest whole number in the low bits, without a slow conversion.
-      constexpr float rounder = 12582912.0F;
-      WindowPlan const& plan = plans[i];
-      float const position = plan.middle + x * plan.dx + y * plan.dy;
-      float const rounded = position + rounder;
-      float const offset = position - (rounded - rounder);
-      lefts[i] = (i * Shape::window + (bit_cast<int>(rounded) & 0xFF)) * stride;
-      // The patch is too small to reach both of the outer hinges.
-      outers[i] = lefts[i] + 2 * stride - ((bit_cast<int>(offset) >> 31) & (3 * stride));
-      fractions[i] = offset + 0.5F;
-      steps[0][i] = plan.dx;
-      steps[1][i] = plan.dy;
-    }
+    // Adding 1.5 * 2^23 leaves the nearest whole number in the low bits, without a slow conversion.
+    constexpr float rounder = 12582912.0F;
+    float const position = plan.middle + x * plan.dx + y * plan.dy;
+    float const rounded = position + rounder;
+    float const offset = position - (rounded - rounder);
+    int const left = (bit_cast<int>(rounded) & 0xFF) * stride;
+    // The patch is too small to reach both of the outer hinges.
+    int const outer = left + 2 * stride - ((bit_cast<int>(offset) >> 31) & (3 * stride));
 
-    Pack const fraction = spread(fractions);
-    Pack const step_x = spread(steps[0]);
-    Pack const step_y = spread(steps[1]);
-    Pack const value = read(windows, lefts);
-    Pack const slope = read(windows + stride, lefts) - value;
+    Pack const fraction(offset + 0.5F);
+    Pack const step_x(plan.dx);
+    Pack const step_y(plan.dy);
+    Pack const value = read(window + left);
+    Pack const slope = read(window + left + stride) - value;
     middle_ += value;
     middle_ += fraction * slope;
     along_x_ += step_x * slope;
@@ -73,29 +59,20 @@ class Patch {
     constexpr int steep = Sector / 2 == 0 ? 1 : -1;
     Pack const rise = up > 0 ? step_y : -step_y;
     Reach const reach = {step_x, rise, steep > 0 ? step_x - rise : rise - step_x, step_x + rise};
-    float const* const bends = windows + Shape::slices;
-    Pack const outer_bend = read(bends, outers);
-    add_hinges<1, up, steep>(reach, fraction - Pack(1), read(bends + stride, lefts), outer_bend);
-    add_hinges<-1, -up, steep>(reach, -fraction, read(bends, lefts), outer_bend);
+    float const* const bends = window + Shape::slices;
+    Pack const outer_bend = read(bends + outer);
+    add_hinges<1, up, steep>(reach, fraction - Pack(1), read(bends + left + stride), outer_bend);
+    add_hinges<-1, -up, steep>(reach, -fraction, read(bends + left), outer_bend);
   }
 
   /// Gives a pixel's value in each slice. x and y are -1, 0 or 1.
   KODET_FUNCTION void get(int x, int y, float (&values)[Shape::slices]) const {
     Pack const plane = middle_ + Pack(x) * along_x_ + Pack(y) * along_y_;
-    float lanes[Shape::slices * angles];
-    (x == 0 && y == 0 ? plane : plane + hinges_[index(x, y)]).store(lanes);
-    for (int slice = 0; slice < Shape::slices; ++slice) values[slice] = lanes[slice];
-    for (int i = 1; i < angles; ++i) values[0] += lanes[i];
+    (x == 0 && y == 0 ? plane : plane + hinges_[index(x, y)]).store(values);
   }
 
  private:
-  KODET_FUNCTION static Pack spread(float const (&values)[angles]) {
-    return angles == 1 ? Pack(values[0]) : Pack::load(values);
-  }
-
-  KODET_FUNCTION static Pack read(float const* from, int const (&offsets)[angles]) {
-    return angles == 1 ? Pack::template load<Shape::run>(from + offsets[0]) : Pack::gather(from, offsets);
-  }
+  KODET_FUNCTION static Pack read(float const* from) { return Pack::template load<Shape::run>(from); }
 
   /// How many bins the pixels on one side lie from the middle.
   struct Reach {

@@ -1,136 +1,112 @@
-#include <kodet/backends/float_pack.hpp>
-#include <kodet/tomo/project.hpp>
+#include <algorithm>
+#include <bit>
+
+#include <kodet/tomo/checks.hpp>
+#include <kodet/tomo/project_kernels.hpp>
 
 namespace kodet::tomo {
 namespace {
 
 using detail::MarchedRow;
 
-/// The slices that share each weight. A GPU reads four floats at once, and a CPU eight.
+/// A GPU thread reads four floats at once, and a CPU eight.
 template <class Exec>
-constexpr int group_size = is_gpu<Exec> ? 4 : 8;
+constexpr int thread_slices = is_gpu<Exec> ? 4 : 8;
 
-/// A ray takes three pixels of each line, and finds zeros beyond its ends.
-constexpr int taps = 3;
+/// Eight GPU threads read a whole line of the cache together.
+template <class Exec>
+constexpr int most_lanes = is_gpu<Exec> ? 8 : 1;
 
-/// Lays out a group of slices as (transposed or not, line, pixel and slice).
-template <int Slices>
-struct Interleave {
-  Pixels<float const> slices;
-  Pixels<float> lines;
+/// How the slices of one launch are laid out.
+struct LineLayout {
+  int slices;  ///< For each thread.
+  int lanes;
+  int groups;
+  int size;
 
-  KOKKOS_FUNCTION void operator()(int transposed, int line, int pixel) const {
-    int const x = transposed != 0 ? line : pixel - taps;
-    int const y = transposed != 0 ? pixel - taps : line;
-    bool const inside = x >= 0 && x < slices.columns && y >= 0 && y < slices.rows;
-    for (int i = 0; i < Slices; ++i) {
-      lines(transposed, line, pixel * Slices + i) = inside && i < slices.images ? slices(i, y, x) : 0;
-    }
-  }
+  int pitch() const { return (size + detail::zeros_in_line) * lanes * slices; }
 };
 
-/// Each bin gathers the pixels that lie within one column of it. `Rays` neighbouring bins go down the lines
-/// side by side.
-template <int Slices, int Rays>
-struct MarchRays {
-  using Pack = FloatPack<Slices>;
-  static constexpr int run = kodet::min(Slices, 4);
-
-  Pixels<float const> lines;
-  MarchedRow const* rows;
-  Pixels<float> sinograms;
-
-  KOKKOS_FUNCTION void operator()(int /*image*/, int angle, int bundle) const {
-    MarchedRow const row = rows[angle];
-    int const size = lines.rows;
-    float const step = std::fabs(row.across);
-    // In line j, a ray's footprint begins at pixel start + j slope.
-    float const slope = -row.along / row.across;
-    float starts[Rays];
-    for (int ray = 0; ray < Rays; ++ray)
-      starts[ray] = (bundle * Rays + ray - row.origin) / row.across - 1 / step;
-
-    Pack sums[Rays];
-    for (int line = 0; line < size; ++line) {
-      int offsets[Rays];
-      float weights[taps][Rays];
-      for (int ray = 0; ray < Rays; ++ray) {
-        float const edge = starts[ray] + line * slope;
-        int const truncated = static_cast<int>(edge);
-        int const first = truncated + (truncated < edge ? 1 : 0);
-        offsets[ray] = (clamp(first, -taps, size) + taps) * Slices;
-        // The three pixels lie this far, and one and two steps further, into a triangle that is 2 wide.
-        float const entry = (first - edge) * step;
-        float const left_over = 2 - 2 * step - entry;
-        weights[0][ray] = entry;
-        weights[1][ray] = 1 - std::fabs(entry + step - 1);
-        weights[2][ray] = 0.5F * (left_over + std::fabs(left_over));
-      }
-      float const* const pixels = &lines(row.transposed, line, 0);
-      for (int ray = 0; ray < Rays; ++ray) {
-        for (int tap = 0; tap < taps; ++tap) {
-          sums[ray] +=
-              Pack(weights[tap][ray]) * Pack::template load<run>(pixels + offsets[ray] + tap * Slices);
-        }
-      }
-    }
-    for (int ray = 0; ray < Rays && bundle * Rays + ray < sinograms.columns; ++ray) {
-      float values[Slices];
-      sums[ray].store(values);
-      for (int i = 0; i < Slices; ++i) {
-        if (i < sinograms.images) sinograms(i, angle, bundle * Rays + ray) = values[i];
-      }
-    }
-  }
-};
+/// For the first launch on `count` slices.
+template <class Exec>
+LineLayout line_layout(Sampling const& sampling, int count) {
+  int const size = max(sampling.region.width, sampling.region.height);
+  int const slices = count == 1 ? 1 : thread_slices<Exec>;
+  int const lanes = min<int>(most_lanes<Exec>, std::bit_ceil<unsigned>(divide_up(count, slices)));
+  // Small slices fill the device only together.
+  int const most_groups = max((is_gpu<Exec> ? 1 << 18 : 1 << 16) / square(size), 1);
+  return {slices, lanes, clamp(count / (slices * lanes), 1, most_groups), size};
+}
 
 template <int Slices, class Exec>
-void launch(Exec const& exec, MarchedRow const* rows, Array<float, Exec>& buffer,
-            Stack<float const, Exec> const& slices, Stack<float, Exec> const& sinograms) {
-  int const size = max(slices.extent_int(1), slices.extent_int(2));
-  int const pixels = size + 2 * taps;
-  auto const lines = reserve_stack<float>(exec, buffer, "kodet::tomo::lines", 2, size, pixels * Slices);
-  for_each_pixel(exec, "kodet::tomo::interleave", 2, size, pixels, Interleave<Slices>{slices, lines});
-  constexpr int rays = is_gpu<Exec> ? 1 : 64;
-  for_each_pixel(exec, "kodet::tomo::project", 1, sinograms.extent(1),
-                 divide_up(sinograms.extent_int(2), rays), MarchRays<Slices, rays>{lines, rows, sinograms});
+void project_groups(Exec const& exec, LineLayout const& layout, MarchedRow const* rows,
+                    Array<float, Exec>& buffer, Stack<float const, Exec> const& slices,
+                    Stack<float, Exec> const& sinograms) {
+  detail::Lines<Slices> const lines = {reserve_stack<float>(exec, buffer, "kodet::tomo::lines",
+                                                            2 * layout.groups, layout.size, layout.pitch()),
+                                       std::countr_zero<unsigned>(layout.lanes)};
+  int const padded = layout.size + detail::zeros_in_line;
+  for_each_pixel(exec, "kodet::tomo::fill_lines", layout.groups, padded, padded * layout.lanes,
+                 detail::FillLines<Slices>{slices, lines});
+
+  int threads = is_gpu<Exec> ? 512 : 1;
+  int angles = is_gpu<Exec> ? 8 : 1;
+  if (is_gpu<Exec> && getenv("W_T")) threads = atoi(getenv("W_T")), angles = atoi(getenv("W_A"));  // TUNE
+  detail::MarchGaps<Slices, is_gpu<Exec> ? 1 : 128, is_gpu<Exec>> const march = {
+      lines, rows, sinograms, threads / angles / layout.lanes, angles};
+  Kokkos::TeamPolicy<Exec, TileSchedule<Exec>, Kokkos::LaunchBounds<512, 3>> policy(
+      exec, layout.groups * march.teams_down() * march.teams_across(), threads);
+  policy.set_chunk_size(1);
+  Kokkos::parallel_for("kodet::tomo::project", policy, march);
+}
+
+std::vector<MarchedRow> marched_rows(Sampling const& sampling) {
+  auto const fixed = [](double pixels) -> std::int64_t { return std::llround(std::ldexp(pixels, 32)); };
+  std::vector<MarchedRow> rows;
+  for (auto [across, along, origin] : sampling.directions) {
+    bool const transposed = std::abs(along) > std::abs(across);
+    if (transposed) std::swap(across, along);
+    bool const mirrored = across < 0;
+    if (mirrored) origin -= sampling.columns - 1;
+    rows.push_back({fixed(-origin / across), fixed(1 / std::abs(across)), fixed(-along / across),
+                    static_cast<int>(rows.size()), transposed, mirrored});
+  }
+  std::stable_sort(rows.begin(), rows.end(), [](MarchedRow const& a, MarchedRow const& b) {
+    return std::pair(a.transposed, a.slope) < std::pair(b.transposed, b.slope);
+  });
+  return rows;
 }
 
 }  // namespace
 
 template <class Exec>
-Projector<Exec>::Projector(Exec const& exec, Sampling const& sampling) : sampling_(sampling) {
-  std::vector<MarchedRow> rows;
-  for (auto const& [dx, dy, origin] : sampling.directions) {
-    bool const transposed = std::abs(dy) > std::abs(dx);
-    rows.push_back({static_cast<float>(transposed ? dy : dx), static_cast<float>(transposed ? dx : dy),
-                    static_cast<float>(origin), transposed ? 1 : 0});
-  }
-  rows_ = upload(exec, "kodet::tomo::marched_rows", rows);
-}
+Projector<Exec>::Projector(Exec const& exec, Sampling const& sampling)
+    : sampling_(sampling), rows_(upload(exec, "kodet::tomo::marched_rows", marched_rows(sampling))) {}
 
 template <class Exec>
 void Projector<Exec>::apply(Exec const& exec, Stack<float const, Exec> const& slices,
                             Stack<float, Exec> const& sinograms) {
   ProfiledRegion const profiled("kodet::tomo::Projector");
-  int const total = slices.extent_int(0);
-  require_shape(slices, "slices", total, sampling_.region.height, sampling_.region.width);
-  require_shape(sinograms, "sinograms", total, rows_.size(), sampling_.columns);
-  constexpr int group = group_size<Exec>;
-  for (int first = 0; first < total; first += group) {
-    int const count = min(group, total - first);
-    auto const run = count == 1 ? launch<1, Exec> : launch<group, Exec>;
-    run(exec, rows_.data(), lines_, images_of(slices, first, count), images_of(sinograms, first, count));
+  int const total = detail::require_shapes(sampling_, sinograms, slices);
+  Kokkos::deep_copy(exec, sinograms, 0.0F);
+  for (int first = 0; first < total;) {
+    LineLayout const layout = line_layout<Exec>(sampling_, total - first);
+    int const count = min(layout.groups * layout.lanes * layout.slices, total - first);
+    auto const run = count == 1 ? project_groups<1, Exec> : project_groups<thread_slices<Exec>, Exec>;
+    run(exec, layout, rows_.data(), lines_, images_of(slices, first, count),
+        images_of(sinograms, first, count));
+    first += count;
   }
 }
 
 template <class Exec>
 std::size_t Projector<Exec>::workspace_bytes(Sampling const& sampling, int slices) {
-  std::size_t const size = max(sampling.region.width, sampling.region.height);
-  return 2 * size * (size + 2 * taps) * (slices == 1 ? 1 : group_size<Exec>)*sizeof(float);
+  LineLayout const layout = line_layout<Exec>(sampling, slices);
+  return sizeof(float) * 2 * layout.groups * layout.size * layout.pitch();
 }
 
 #define KODET_INSTANTIATE(Exec) template class Projector<Exec>;
 KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
+#undef KODET_INSTANTIATE
 
 }  // namespace kodet::tomo

@@ -6,13 +6,15 @@
 namespace kodet::tomo {
 namespace detail {
 
-/// A projection that lies on column origin + i across + j along, for pixel i of line j, where the lines are
-/// the slice's rows, or its columns if that makes |across| the larger.
+/// A projection's rays cross the lines of a slice: its rows, or its columns if the rays are nearer to the
+/// rows' direction. Ray k meets line j at the pixel start + k spacing + j slope, in units of 2^-32.
 struct MarchedRow {
-  float across;
-  float along;
-  float origin;
-  int transposed;
+  std::int64_t start;
+  std::int64_t spacing;  ///< From 1 to the root of 2.
+  std::int64_t slope;
+  int projection;
+  bool transposed;
+  bool mirrored;  ///< Rays are counted from the detector's last column.
 };
 
 }  // namespace detail
@@ -30,7 +32,7 @@ class Projector {
 
  private:
   Sampling sampling_;
-  Array<detail::MarchedRow, Exec> rows_;
+  Array<detail::MarchedRow, Exec> rows_;  ///< In order of direction.
   Array<float, Exec> lines_;
 };
 

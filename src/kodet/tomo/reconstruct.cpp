@@ -1,5 +1,5 @@
-#include <optional>
-
+#include <kodet/core/stop.hpp>
+#include <kodet/tomo/checks.hpp>
 #include <kodet/tomo/filter.hpp>
 #include <kodet/tomo/gridding.hpp>
 #include <kodet/tomo/iterative.hpp>
@@ -8,7 +8,8 @@
 namespace kodet::tomo {
 namespace {
 
-constexpr int batch_slices = 32;
+/// Groups of 8 are the quickest.
+int fewer_slices(int slices) { return slices > 8 ? (slices - 1) / 8 * 8 : slices - 1; }
 
 Sampling whole_slice(Geometry geometry) {
   geometry.region.reset();
@@ -29,13 +30,29 @@ struct CropRegion {
 
 template <class Exec>
 struct Reconstructor<Exec>::Steps {
+  Geometry geometry;
   Algorithm algorithm;
+  Sampling input;
   Sampling sampling;  ///< After the filter, if there is one.
   std::unique_ptr<RowFilter<Exec>> filter{};
   std::unique_ptr<Backprojector<Exec>> exact{};
   std::unique_ptr<FourierBackprojector<Exec>> fast{};
   std::unique_ptr<IterativeSolver<Exec>> solver{};
   Array<float, Exec> buffer{};
+  int batch = 0;
+  int most_wanted = 0;
+
+  /// Takes as many of the wanted slices at once as the device's memory allows.
+  void plan_batch(Exec const& exec, int wanted) {
+    if (wanted <= most_wanted) return;
+    most_wanted = wanted;
+    auto const bytes = [&](int slices) { return workspace_bytes(exec, geometry, algorithm, slices); };
+    // A buffer that grows takes a quarter more.
+    std::size_t const room = free_device_bytes(exec) / 4 * 3;
+    int fitting = wanted;
+    while (is_gpu<Exec> && fitting > 1 && bytes(fitting) > room) fitting = fewer_slices(fitting);
+    batch = max(batch, fitting);
+  }
 
   void filter_and_backproject(Exec const& exec, Stack<float const, Exec> const& sinograms,
                               Stack<float, Exec> const& slices) {
@@ -52,14 +69,13 @@ struct Reconstructor<Exec>::Steps {
                                             sampling.size, sampling.size);
     if (algorithm.method == Method::sirt) solver->sirt(exec, sinograms, whole, iteration_count(algorithm));
     if (algorithm.method == Method::cgls) solver->cgls(exec, sinograms, whole, iteration_count(algorithm));
-    for_each_pixel(exec, "kodet::tomo::crop_region", slices.extent(0), slices.extent(1), slices.extent(2),
-                   CropRegion{whole, sampling.region, slices});
+    for_each_pixel(exec, "kodet::tomo::crop_region", slices, CropRegion{whole, sampling.region, slices});
   }
 };
 
 template <class Exec>
 Reconstructor<Exec>::Reconstructor(Exec const& exec, Geometry const& geometry, Algorithm const& algorithm)
-    : steps_(new Steps{algorithm, filtered_sampling(geometry)}) {
+    : steps_(new Steps{geometry, algorithm, geometry, filtered_sampling(geometry)}) {
   validate(algorithm);
   if (is_iterative(algorithm.method)) {
     steps_->solver = std::make_unique<IterativeSolver<Exec>>(exec, whole_slice(geometry));
@@ -79,11 +95,13 @@ Reconstructor<Exec>::~Reconstructor() = default;
 template <class Exec>
 void Reconstructor<Exec>::apply(Exec const& exec, Stack<float const, Exec> const& sinograms,
                                 Stack<float, Exec> const& slices) {
-  int const total = sinograms.extent_int(0);
-  require_shape(slices, "slices", total, steps_->sampling.region.height, steps_->sampling.region.width);
+  int const total = detail::require_shapes(steps_->input, sinograms, slices);
+  detail::require_finite(exec, sinograms);
+  steps_->plan_batch(exec, min(total, slices_at_once(steps_->input)));
   auto const step = steps_->solver ? &Steps::iterate : &Steps::filter_and_backproject;
-  for (int first = 0; first < total; first += batch_slices) {
-    int const count = min(batch_slices, total - first);
+  for (int first = 0; first < total; first += steps_->batch) {
+    StopCheck::poll();
+    int const count = min(steps_->batch, total - first);
     (*steps_.*step)(exec, images_of(sinograms, first, count), images_of(slices, first, count));
   }
 }
@@ -91,7 +109,7 @@ void Reconstructor<Exec>::apply(Exec const& exec, Stack<float const, Exec> const
 template <class Exec>
 std::size_t Reconstructor<Exec>::workspace_bytes(Exec const& exec, Geometry const& geometry,
                                                  Algorithm const& algorithm, int slices) {
-  slices = min(slices, batch_slices);
+  slices = min(slices, slices_at_once(geometry));
   if (is_iterative(algorithm.method)) {
     Sampling const sampling = whole_slice(geometry);
     return IterativeSolver<Exec>::workspace_bytes(sampling, slices) +
@@ -100,11 +118,12 @@ std::size_t Reconstructor<Exec>::workspace_bytes(Exec const& exec, Geometry cons
   Sampling const sampling = filtered_sampling(geometry);
   return RowFilter<Exec>::workspace_bytes(exec, geometry, slices) +
          slices * sampling.directions.size() * sampling.columns * sizeof(float) +
-         (algorithm.method == Method::fast ? FourierBackprojector<Exec>::workspace_bytes(sampling)
+         (algorithm.method == Method::fast ? FourierBackprojector<Exec>::workspace_bytes(sampling, slices)
                                            : Backprojector<Exec>::workspace_bytes(sampling, slices));
 }
 
 #define KODET_INSTANTIATE(Exec) template class Reconstructor<Exec>;
 KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
+#undef KODET_INSTANTIATE
 
 }  // namespace kodet::tomo

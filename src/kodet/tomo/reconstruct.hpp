@@ -18,7 +18,8 @@ class Reconstructor {
   Reconstructor(Reconstructor const&) = delete;
   Reconstructor& operator=(Reconstructor const&) = delete;
 
-  /// Enqueues (slice, angle, column) to (slice, y, x). The sinograms must be finite.
+  /// (slice, angle, column) to (slice, y, x). It waits to see that the sinograms are finite, and enqueues the
+  /// rest, in batches that fit the device's free memory.
   void apply(Exec const& exec, Stack<float const, Exec> const& sinograms, Stack<float, Exec> const& slices);
 
   /// The most memory that a call on `slices` slices takes, beside its arguments.

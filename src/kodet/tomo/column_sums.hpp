@@ -1,0 +1,40 @@
+#pragma once
+
+#include <kodet/backends/loop_hints.hpp>
+#include <kodet/backends/stack.hpp>
+
+namespace kodet::tomo::detail {
+
+template <int Width, int Power, class Sample, class Sum>
+struct ColumnSums {
+  Pixels<Sample const> stack;
+  double factor;
+  Sum* sums;
+
+  KOKKOS_FUNCTION void operator()(int image, int strip, int place) const {
+    int const first = (strip + place) * Width;
+    int const count = Width == 1 ? 1 : kodet::min(Width, stack.columns - first);
+    double totals[Width] = {};
+    KODET_GPU_UNROLL(16)
+    for (int row = 0; row < stack.rows; ++row) {
+      Sample const* const values = &stack(image, row, first);
+      for (int i = 0; i < count; ++i) totals[i] += Power == 1 ? values[i] : square<double>(values[i]);
+    }
+    for (int i = 0; i < count; ++i)
+      sums[std::int64_t{image} * stack.columns + first + i] = factor * totals[i];
+  }
+};
+
+/// Enqueues `factor` times the sum down each column of the values (`Power` 1) or their squares (2), in double
+/// precision and a fixed order. `sums` is (image, column).
+template <int Power, class Exec, class Sample, class Sum>
+void sum_columns(Exec const& exec, char const* label, Pixels<Sample const> const& stack, double factor,
+                 Sum* sums) {
+  // A GPU's threads take neighbouring columns, and a CPU's whole strips.
+  constexpr int width = is_gpu<Exec> ? 1 : 1024;
+  int const strips = divide_up(stack.columns, width);
+  for_each_pixel(exec, label, stack.images, is_gpu<Exec> ? 1 : strips, is_gpu<Exec> ? strips : 1,
+                 ColumnSums<width, Power, Sample, Sum>{stack, factor, sums});
+}
+
+}  // namespace kodet::tomo::detail

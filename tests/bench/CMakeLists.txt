@@ -1,0 +1,1 @@
+kodet_add_script_test(bench_scripts scripts_test.py)
