@@ -18,7 +18,7 @@ template <class Pairs>
 int radix_sort(Kokkos::OpenMP const& exec, Pairs* buffers, Array<std::uint32_t, Kokkos::OpenMP>& scratch,
                std::int64_t size, int bits) {
   constexpr int digits = 256;
-  constexpr std::int64_t smallest_chunk = 16384;
+  constexpr std::int64_t smallest_chunk = 4096;
   std::int64_t const chunks = clamp<std::int64_t>(size / smallest_chunk, 1, exec.concurrency());
   std::uint32_t* const offsets =
       reserve<std::uint32_t>(exec, scratch, "kodet::sort::offsets", chunks * digits).data();
@@ -30,12 +30,15 @@ int radix_sort(Kokkos::OpenMP const& exec, Pairs* buffers, Array<std::uint32_t, 
     auto* sorted_keys = buffers[from ^ 1].keys.data();
     auto* sorted_values = buffers[from ^ 1].values.data();
     auto const for_each_pair = [=](char const* label, auto const& visit) {
-      Kokkos::parallel_for(label, Range<Kokkos::OpenMP>(exec, 0, chunks), [=](std::int64_t chunk) {
+      auto const do_chunk = [=](std::int64_t chunk) {
         std::int64_t const end = size * (chunk + 1) / chunks;
         for (std::int64_t i = size * chunk / chunks; i < end; ++i) {
           visit(i, offsets[chunk * digits + (keys[i] >> shift) % digits]);
         }
-      });
+      };
+      // Waking the threads would take longer than one chunk does.
+      if (chunks == 1) return do_chunk(0);
+      Kokkos::parallel_for(label, Range<Kokkos::OpenMP>(exec, 0, chunks), do_chunk);
     };
 
     std::fill_n(offsets, chunks * digits, 0);

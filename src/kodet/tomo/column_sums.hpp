@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kodet/backends/instructions.hpp>
 #include <kodet/backends/loop_hints.hpp>
 #include <kodet/backends/stack.hpp>
 
@@ -18,6 +19,8 @@ struct ColumnSums {
     KODET_GPU_UNROLL(16)
     for (int row = 0; row < stack.rows; ++row) {
       Sample const* const values = &stack(image, row, first);
+      for (int i = 0; i < count; i += 64 / sizeof(Sample))
+        prefetch(values + i, std::int64_t{2} * stack.columns);
       for (int i = 0; i < count; ++i) totals[i] += Power == 1 ? values[i] : square<double>(values[i]);
     }
     for (int i = 0; i < count; ++i)

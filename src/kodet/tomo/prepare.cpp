@@ -1,3 +1,4 @@
+#include <kodet/backends/instructions.hpp>
 #include <kodet/backends/row_loop.hpp>
 #include <kodet/tomo/checks.hpp>
 #include <kodet/tomo/column_sums.hpp>
@@ -10,10 +11,10 @@ struct SortedThree {
   float low, middle, high;
 
   KODET_FUNCTION SortedThree(float a, float b, float c) {
-    float const lower = min(a, b), higher = max(a, b);
-    low = min(lower, c);
-    middle = max(lower, min(higher, c));
-    high = max(higher, c);
+    float const lower = quick_min(a, b), higher = quick_max(a, b);
+    low = quick_min(lower, c);
+    middle = quick_max(lower, quick_min(higher, c));
+    high = quick_max(higher, c);
   }
 };
 
@@ -43,10 +44,10 @@ struct ZingerRow {
   KODET_FUNCTION void clean(int left, int column, int right) const {
     auto const sort = [&](float const* line) { return SortedThree(line[left], line[column], line[right]); };
     SortedThree const a = sort(lines[0]), b = sort(lines[1]), c = sort(lines[2]);
-    float const median =
-        SortedThree(max(max(a.low, b.low), c.low), SortedThree(a.middle, b.middle, c.middle).middle,
-                    min(min(a.high, b.high), c.high))
-            .middle;
+    float const median = SortedThree(quick_max(quick_max(a.low, b.low), c.low),
+                                     SortedThree(a.middle, b.middle, c.middle).middle,
+                                     quick_min(quick_min(a.high, b.high), c.high))
+                             .middle;
     float const value = lines[1][column];
     cleaned[column] = std::fabs(value - median) > threshold ? median : value;
   }

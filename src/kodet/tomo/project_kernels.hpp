@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kodet/backends/float_pack.hpp>
+#include <kodet/backends/instructions.hpp>
 #include <kodet/backends/loop_hints.hpp>
 #include <kodet/tomo/project.hpp>
 
@@ -16,7 +17,6 @@ inline constexpr int zeros_in_line = 3;
 /// A thread takes `Slices` slices, and a group of `lanes` threads reads a pixel of theirs in one piece.
 template <int Slices>
 struct Lines {
-  using Pack = FloatPack<Slices>;
   static constexpr int run = kodet::min(Slices, 4);
 
   Pixels<float> table;  ///< (group, twice: as rows and as columns; line; pixel, lane and slice)
@@ -124,25 +124,31 @@ struct MarchGaps {
     auto const beyond = static_cast<std::uint32_t>(lines.table.rows + zeros_before);
     if (kodet::max(position, last) < 0 || kodet::min(position, last) >> 32 >= beyond) return;
     std::uint32_t const most_for_one = ~static_cast<std::uint32_t>(row.spacing);
-    float const* const zeros = pixels;
+    std::int64_t const next_lines = lines_at_once * std::int64_t{lines.table.columns} +
+                                    (lines_at_once * row.slope >> 32) * lines.pixel_floats();
     GapSums<Pack> local = sums;
     KODET_GPU_UNROLL(4)
     for (int i = 0; i < count; ++i, position += row.slope, pixels += lines.table.columns) {
       auto const fraction = static_cast<std::uint32_t>(position);
-      float const* const pixel =
-          pixels + kodet::min(static_cast<std::uint32_t>(position >> 32), beyond) * lines.pixel_floats();
+      std::uint32_t const place =
+          kodet::min(static_cast<std::uint32_t>(position >> 32), beyond) * lines.pixel_floats();
+      prefetch(pixels + place, next_lines);
       Pack const weight(static_cast<float>(fraction));
-      Pack const first = Pack::template load<Lines<Slices>::run>(pixel);
+      Pack const first = read(pixels + place);
       local.first += first;
       local.first_by_fraction += weight * first;
       bool const two = fraction > most_for_one;
-      // A CPU would mispredict the branch, and reads zeros instead.
+      // A CPU would mispredict the branch, and reads the zeros at the start of the line instead.
       if (Gpu && !two) continue;
-      Pack const second = Pack::template load<Lines<Slices>::run>(two ? pixel + lines.pixel_floats() : zeros);
+      Pack const second = read(pixels + ((place + lines.pixel_floats()) & -static_cast<std::uint32_t>(two)));
       local.second += second;
       local.second_by_fraction += weight * second;
     }
     sums = local;
+  }
+
+  KODET_FUNCTION static Pack read(float const* pixel) {
+    return Pack::template load<Lines<Slices>::run>(pixel);
   }
 
   /// A shared ray gets two terms in all, so their order changes no bit.
