@@ -59,11 +59,15 @@ struct Call {
 /// The floor of an operator: its bytes, or its `work` at the rate that it has on a scan that suits it.
 template <template <class> class Operator, class Exec>
 double kernel_floor(Exec const& exec, Scan const& scan, double (*work)(Scan const&)) {
-  static double const per_unit = [&] {
-    Scan const tuned = is_gpu<Exec> ? Scan{2048, 8} : Scan{1008, 8, 504};
+  // One slice has a kernel of its own, which cannot share its weights.
+  static double per_unit_of[2];
+  double& per_unit = per_unit_of[scan.slices == 1 ? 0 : 1];
+  if (per_unit == 0) {
+    int const slices = scan.slices == 1 ? 1 : 8;
+    Scan const tuned = is_gpu<Exec> ? Scan{2048, slices} : Scan{1008, slices, 504};
     Scan const timed = sized(tuned, tuned.small());
-    return best_seconds(exec, Call<Operator, Exec>(exec, timed), 2) / work(timed);
-  }();
+    per_unit = best_seconds(exec, Call<Operator, Exec>(exec, timed), 2) / work(timed);
+  }
   return max(pass_seconds(exec, scan.bytes()), per_unit * work(scan));
 }
 

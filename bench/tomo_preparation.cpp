@@ -138,7 +138,7 @@ void add_cases(Backend backend) {
     if (backend != Backend::openmp) continue;
     for (int const degrees : {180, 360}) {
       add(backend, text("prepare/center_", degrees, '/', full.columns),
-          [=](State& state) { time_center(state, chunk, degrees / 180 * pi); });
+          [=](State& state) { time_center(state, chunk, pi * (degrees / 180.0)); });
     }
   }
 }

@@ -115,23 +115,97 @@ inline bool rank_distinct(float* keys, int count, int* ranks) {
 
 inline constexpr int sort_padding = size == 1 ? 2 * vector_width : 0;
 
+#ifndef __CUDA_ARCH__
+/// Splits the keys about pivots until they are few enough to rank. The part in hand is always at the start
+/// of the keys, and the higher parts wait on a stack.
+class SplitSort {
+ public:
+  /// The number of ints of work space, beside a BucketSort's.
+  static int work_size(int count) { return 3 * (count + vector_width); }
+
+  SplitSort(float* keys, int count, int* work)
+      : keys_(keys),
+        indices_(work),
+        waiting_keys_(reinterpret_cast<float*>(work + count + vector_width)),
+        waiting_indices_(work + 2 * (count + vector_width)),
+        work_(work + work_size(count)),
+        count_(count) {
+    for (int i = 0; i < count; ++i) indices_[i] = i;
+  }
+
+  template <class Place>
+  void finish(Place const& place) {
+    for (int done = 0;; resume()) {
+      while (count_ > few && parts_ < most_parts && split()) continue;
+      if (count_ <= 6 * few && rank_distinct(keys_, count_, work_)) {
+        for (int i = 0; i < count_; ++i) place(done + work_[i], indices_[i]);
+      } else {
+        BucketSort(keys_, count_, work_).finish([&](int rank, int i) { place(done + rank, indices_[i]); });
+      }
+      done += count_;
+      if (parts_ == 0) return;
+    }
+  }
+
+ private:
+  static constexpr int few = 8 * vector_width, most_parts = 32;
+
+  /// Fails, and changes nothing, if no key is above the pivot.
+  bool split() {
+    // Not below all the keys, whatever the rounding, so that one stays.
+    float const least = kodet::min(kodet::min(keys_[0], keys_[count_ / 3]), keys_[count_ - 1]);
+    float const pivot =
+        kodet::max(least, (keys_[0] + keys_[count_ / 3] + keys_[2 * count_ / 3] + keys_[count_ - 1]) / 4);
+    float *const keys = keys_, *const high_keys = waiting_keys_;
+    int *const indices = indices_, *const high_indices = waiting_indices_;
+    int low = 0, high = 0;
+    for (int first = 0, count = count_; first < count; first += vector_width) {
+      std::uint32_t const present = bits_within(count - first);
+      std::uint32_t const above = bits_of(load<Floats>(keys + first) > pivot) & present;
+      copy_chosen(keys + first, above, high_keys + high);
+      copy_chosen(indices + first, above, high_indices + high);
+      copy_chosen(keys + first, present ^ above, keys + low);
+      copy_chosen(indices + first, present ^ above, indices + low);
+      high += count_bits(above);
+      low += count_bits(present ^ above);
+    }
+    if (high == 0) return false;
+    count_ = low;
+    part_sizes_[parts_++] = high;
+    waiting_keys_ += high;
+    waiting_indices_ += high;
+    return true;
+  }
+
+  void resume() {
+    count_ = part_sizes_[--parts_];
+    memcpy(keys_, waiting_keys_ -= count_, sizeof(float) * count_);
+    memcpy(indices_, waiting_indices_ -= count_, sizeof(int) * count_);
+  }
+
+  float* keys_;
+  int* indices_;
+  float* waiting_keys_;
+  int* waiting_indices_;
+  int* work_;
+  int count_;
+  int parts_ = 0;
+  int part_sizes_[most_parts];
+};
+#endif
+
 /// The bytes that sort() needs for `count` keys, the keys themselves included.
 KODET_FUNCTION std::size_t sort_bytes(int count) {
-  return sizeof(int) * (std::size_t{2} * sort_padding + count + BucketSort::work_size(count));
+  return sizeof(int) * (std::size_t{2} * sort_padding + count + BucketSort::work_size(count) +
+                        KODET_WARP_OR_THREAD(0, SplitSort::work_size(count)));
 }
 
-/// A stable sort by one crew, of one or more finite keys at the start of its work space.
-/// It calls place(rank, index) once for each.
+/// A stable sort by one crew, of one or more finite keys at the start of its work space, which it may
+/// overwrite. It calls place(rank, index) once for each.
 template <class Place>
 KODET_FUNCTION void sort(float* keys, int count, Place const& place) {
-  int* const work = reinterpret_cast<int*>(keys + count + sort_padding);
-#ifndef __CUDA_ARCH__
-  if (constexpr int few = 24 * vector_width; count <= few && rank_distinct(keys, count, work)) {
-    for (int i = 0; i < count; ++i) place(work[i], i);
-    return;
-  }
-#endif
-  BucketSort(keys, count, work).finish(place);
+  KODET_WARP_OR_THREAD(BucketSort, SplitSort)
+  (keys, count, reinterpret_cast<int*>(keys + count + sort_padding)).finish(place);
 }
 
 }  // namespace kodet::crew

@@ -127,22 +127,32 @@ KODET_FUNCTION int append_if(int begin, int end, Test const& test, int* list, in
   return length;
 }
 
+#ifndef __CUDA_ARCH__
+/// A bit for each element of a vector that is among the next `count`.
+inline std::uint32_t bits_within(int count) { return (1U << kodet::min(count, vector_width)) - 1; }
+
+/// Writes a whole vector, which begins with those elements from `from` on whose bits are set.
+template <class T>
+void copy_chosen(T const* from, std::uint32_t chosen, T* to) {
+  Floats elements;
+  memcpy(&elements, from, sizeof elements);
+#ifdef __AVX2__
+  elements = __builtin_ia32_permvarsf256(elements, kodet::bit_cast<Ints>(set_bits[chosen]));
+  memcpy(to, &elements, sizeof elements);
+#else
+  for (int i = 0; i < vector_width; ++i) to[i] = kodet::bit_cast<T>(elements[set_bits[chosen][i]]);
+#endif
+}
+#endif
+
 /// Closes the gaps that infinite keys leave in both lists, and returns their new length.
 KODET_FUNCTION int drop_infinite(float* keys, int* values, int count) {
   int length = 0;
-#if defined(__AVX2__) && !defined(__CUDA_ARCH__)
+#ifndef __CUDA_ARCH__
   for (int first = 0; first < count; first += vector_width) {
-    auto const some_keys = load<Floats>(keys + first);
-    std::uint32_t const kept =
-        bits_of(some_keys < infinity) & ((1U << kodet::min(count - first, vector_width)) - 1);
-    auto const close_up = [&](void const* from, void* to) {
-      Floats elements;
-      memcpy(&elements, from, sizeof elements);
-      elements = __builtin_ia32_permvarsf256(elements, kodet::bit_cast<Ints>(set_bits[kept]));
-      memcpy(to, &elements, sizeof elements);
-    };
-    close_up(&some_keys, keys + length);
-    close_up(values + first, values + length);
+    std::uint32_t const kept = bits_of(load<Floats>(keys + first) < infinity) & bits_within(count - first);
+    copy_chosen(keys + first, kept, keys + length);
+    copy_chosen(values + first, kept, values + length);
     length += count_bits(kept);
   }
 #else

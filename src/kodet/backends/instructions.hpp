@@ -9,9 +9,8 @@ namespace kodet {
 template <class T>
 KODET_FUNCTION void prefetch([[maybe_unused]] T const* from, [[maybe_unused]] std::int64_t ahead) {
 #ifndef __CUDA_ARCH__
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  __builtin_prefetch(
-      reinterpret_cast<void const*>(reinterpret_cast<std::uintptr_t>(from) + ahead * sizeof(T)), 0, 2);
+  std::uintptr_t const address = reinterpret_cast<std::uintptr_t>(from) + ahead * sizeof(T);
+  __builtin_prefetch(reinterpret_cast<void const*>(address), 0, 2);  // NOLINT(performance-no-int-to-ptr)
 #endif
 }
 

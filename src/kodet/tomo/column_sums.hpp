@@ -1,7 +1,6 @@
 #pragma once
 
 #include <kodet/backends/instructions.hpp>
-#include <kodet/backends/loop_hints.hpp>
 #include <kodet/backends/stack.hpp>
 
 namespace kodet::tomo::detail {
@@ -12,16 +11,31 @@ struct ColumnSums {
   double factor;
   Sum* sums;
 
+  /// Summed in pairs, this many rows' loads are under way together.
+  static constexpr int batch = 16;
+
+  template <int Rows>
+  KODET_FUNCTION double sum_down(Sample const* top) const {
+    if constexpr (Rows == 1) {
+      return Power == 1 ? *top : square<double>(*top);
+    } else {
+      return sum_down<Rows / 2>(top) + sum_down<Rows / 2>(top + std::int64_t{Rows / 2} * stack.columns);
+    }
+  }
+
   KOKKOS_FUNCTION void operator()(int image, int strip, int place) const {
     int const first = (strip + place) * Width;
     int const count = Width == 1 ? 1 : kodet::min(Width, stack.columns - first);
     double totals[Width] = {};
-    KODET_GPU_UNROLL(16)
-    for (int row = 0; row < stack.rows; ++row) {
+    int row = 0;
+    if constexpr (Width == 1) {
+      for (; row + batch <= stack.rows; row += batch) totals[0] += sum_down<batch>(&stack(image, row, first));
+    }
+    for (; row < stack.rows; ++row) {
       Sample const* const values = &stack(image, row, first);
       for (int i = 0; i < count; i += 64 / sizeof(Sample))
         prefetch(values + i, std::int64_t{2} * stack.columns);
-      for (int i = 0; i < count; ++i) totals[i] += Power == 1 ? values[i] : square<double>(values[i]);
+      for (int i = 0; i < count; ++i) totals[i] += sum_down<1>(values + i);
     }
     for (int i = 0; i < count; ++i)
       sums[std::int64_t{image} * stack.columns + first + i] = factor * totals[i];

@@ -49,12 +49,11 @@ void project_groups(Exec const& exec, LineLayout const& layout, MarchedRow const
   for_each_pixel(exec, "kodet::tomo::fill_lines", layout.groups, padded, padded * layout.lanes,
                  detail::FillLines<Slices>{slices, lines});
 
-  int threads = is_gpu<Exec> ? 512 : 1;
-  int angles = is_gpu<Exec> ? 8 : 1;
-  if (is_gpu<Exec> && getenv("W_T")) threads = atoi(getenv("W_T")), angles = atoi(getenv("W_A"));  // TUNE
+  constexpr int threads = is_gpu<Exec> ? 512 : 1;
+  constexpr int angles = is_gpu<Exec> ? 8 : 1;
   detail::MarchGaps<Slices, is_gpu<Exec> ? 1 : 128, is_gpu<Exec>> const march = {
       lines, rows, sinograms, threads / angles / layout.lanes, angles};
-  Kokkos::TeamPolicy<Exec, TileSchedule<Exec>, Kokkos::LaunchBounds<512, 3>> policy(
+  Kokkos::TeamPolicy<Exec, TileSchedule<Exec>, Kokkos::LaunchBounds<threads, 2>> policy(
       exec, layout.groups * march.teams_down() * march.teams_across(), threads);
   policy.set_chunk_size(1);
   Kokkos::parallel_for("kodet::tomo::project", policy, march);

@@ -70,6 +70,7 @@ struct GapSums {
 template <int Slices, int Gaps, bool Gpu>
 struct MarchGaps {
   using Pack = FloatPack<Slices>;
+  static constexpr int unroll = Slices == 1 ? 8 : 4;
   static constexpr int lines_at_once = Gpu ? 32 : 16;
 
   Lines<Slices> lines;
@@ -116,8 +117,8 @@ struct MarchGaps {
     }
   }
 
-  KODET_FUNCTION void add_lines(float const* pixels, int count, MarchedRow const& row, std::int64_t position,
-                                GapSums<Pack>& sums) const {
+  KODET_FUNCTION void add_lines(float const* pixels, std::uint32_t count, MarchedRow const& row,
+                                std::int64_t position, GapSums<Pack>& sums) const {
     // From here on, the whole part of a position is the place in the line of the first pixel beyond it.
     position += std::int64_t{zeros_before + 1} << 32;
     std::int64_t const last = position + (count - 1) * row.slope;
@@ -126,21 +127,22 @@ struct MarchGaps {
     std::uint32_t const most_for_one = ~static_cast<std::uint32_t>(row.spacing);
     std::int64_t const next_lines = lines_at_once * std::int64_t{lines.table.columns} +
                                     (lines_at_once * row.slope >> 32) * lines.pixel_floats();
+    std::uint32_t const pixel_floats = lines.pixel_floats(), line_floats = lines.table.columns;
     GapSums<Pack> local = sums;
-    KODET_GPU_UNROLL(4)
-    for (int i = 0; i < count; ++i, position += row.slope, pixels += lines.table.columns) {
+    KODET_GPU_UNROLL(unroll)
+    for (std::uint32_t i = 0, line = 0; i < count; ++i, line += line_floats, position += row.slope) {
       auto const fraction = static_cast<std::uint32_t>(position);
       std::uint32_t const place =
-          kodet::min(static_cast<std::uint32_t>(position >> 32), beyond) * lines.pixel_floats();
+          line + kodet::min(static_cast<std::uint32_t>(position >> 32), beyond) * pixel_floats;
       prefetch(pixels + place, next_lines);
       Pack const weight(static_cast<float>(fraction));
       Pack const first = read(pixels + place);
       local.first += first;
       local.first_by_fraction += weight * first;
       bool const two = fraction > most_for_one;
-      // A CPU would mispredict the branch, and reads the zeros at the start of the line instead.
+      // A CPU would mispredict the branch, and reads the zeros at the start of the first line instead.
       if (Gpu && !two) continue;
-      Pack const second = read(pixels + ((place + lines.pixel_floats()) & -static_cast<std::uint32_t>(two)));
+      Pack const second = read(pixels + ((place + pixel_floats) & -static_cast<std::uint32_t>(two)));
       local.second += second;
       local.second_by_fraction += weight * second;
     }
