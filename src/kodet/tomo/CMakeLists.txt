@@ -1,7 +1,7 @@
 find_package(KokkosKernels REQUIRED HINTS ${Kokkos_DIR}/../KokkosKernels)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
-kodet_add_module(tomo USES fft
+kodet_add_module(tomo
   KERNELS backproject.cpp checks.cpp chunks.cpp filter.cpp flat_field.cpp gridding.cpp host.cpp iterative.cpp
           paganin.cpp prepare.cpp project.cpp reconstruct.cpp
   HOST angles.cpp center.cpp geometry.cpp options.cpp single_slice.cpp
