@@ -28,6 +28,26 @@ struct EventOrder {
   }
 };
 
+struct FindFall {
+  std::uint32_t const* events;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t& first) const {
+    if (events[i + 1] < events[i]) first = kodet::min(first, i);
+  }
+};
+
+/// The same for events in the memory of `Exec`.
+template <class Exec>
+void require_order(Exec const& exec, Array<std::uint32_t const, Exec> const& events) {
+  if (events.size() < 2) return;
+  std::int64_t fall = 0;
+  Kokkos::parallel_reduce("kodet::pipeline::event_order", Range<Exec>(exec, 0, events.size() - 1),
+                          FindFall{events.data()}, Kokkos::Min<std::int64_t>(fall));
+  if (static_cast<std::size_t>(fall) >= events.size()) return;
+  EventOrder order{"photons"};
+  for (std::uint32_t const event : download(exec, slice(events, fall, fall + 2))) order.see(event);
+}
+
 }  // namespace
 
 template <class Exec>
@@ -121,6 +141,15 @@ class Pipeline<Exec>::Run {
       staged = stage_next();
       finish(photons);
     }
+  }
+
+  void operator()(ResidentPhotons const& light) {
+    PhotonArrays const& arrays = light.arrays;
+    arrays.validate();
+    require_order(exec_, Array<std::uint32_t const, Exec>(arrays.event.data(), arrays.event.size()));
+    in_batches(arrays.size(), [&](std::uint64_t done, Array<Photon, Exec> const& photons) {
+      unpack_resident(exec_, arrays.slice(done, photons.size()), photons);
+    });
   }
 
   FateCounts end() {

@@ -11,6 +11,7 @@ Light events_from(Source const& source, std::uint64_t photons, std::uint64_t eve
 std::uint64_t events_in(Light const& light) {
   if (auto const* flashes = std::get_if<FlashEvents>(&light)) return flashes->events;
   if (auto const* tracks = std::get_if<TrackEvents>(&light)) return tracks->events;
+  if (auto const* resident = std::get_if<ResidentPhotons>(&light)) return resident->events;
   if (auto const* given = std::get_if<ParticleSteps>(&light)) {
     return given->steps.empty() ? 0
                                 : std::uint64_t{1} + (given->steps.back().event - given->steps.front().event);

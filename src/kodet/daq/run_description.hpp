@@ -43,8 +43,15 @@ struct StepReader {
 /// valid until it has been called twice more.
 using PhotonReader = std::function<PhotonArrays(std::size_t)>;
 
+/// Photons whose arrays are in the back end's memory already, such as a GPU's.
+struct ResidentPhotons {
+  PhotonArrays arrays;
+  std::uint64_t events = 1;  ///< From the first photon's to the last one's.
+};
+
 /// Where a run's photons come from. Their events must not fall.
-using Light = std::variant<FlashEvents, TrackEvents, ParticleSteps, StepReader, PhotonArrays, PhotonReader>;
+using Light = std::variant<FlashEvents, TrackEvents, ParticleSteps, StepReader, PhotonArrays, PhotonReader,
+                           ResidentPhotons>;
 
 Light events_from(Source const& source, std::uint64_t photons, std::uint64_t events);
 

@@ -43,7 +43,22 @@ void PhotonUpload<Exec>::unpack(Exec const& exec, Array<Photon, Exec> const& pho
                        Unpack{columns_, photons.data()});
 }
 
-#define KODET_INSTANTIATE(Exec) template class PhotonUpload<Exec>;
+template <class Exec>
+void unpack_resident(Exec const& exec, PhotonArrays const& arrays, Array<Photon, Exec> const& photons) {
+  arrays.validate();
+  if (photons.size() != arrays.size())
+    throw InputError("there are ", arrays.size(), " photons but room for ", photons.size());
+  PhotonColumns columns{};
+  for_each_array(arrays, columns, [](char const*, auto const& array, auto& column) {
+    column = array.empty() ? nullptr : array.data();
+  });
+  Kokkos::parallel_for("kodet::unpack_photons", Range<Exec>(exec, 0, photons.size()),
+                       Unpack{columns, photons.data()});
+}
+
+#define KODET_INSTANTIATE(Exec)      \
+  template class PhotonUpload<Exec>; \
+  template void unpack_resident(Exec const&, PhotonArrays const&, Array<Photon, Exec> const&);
 KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
 
 }  // namespace kodet

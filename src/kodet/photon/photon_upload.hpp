@@ -18,6 +18,10 @@ struct PhotonColumns {
   std::uint32_t const* event;
 };
 
+/// Enqueues the filling of `photons` from as many photons in arrays that are in the memory of `Exec`.
+template <class Exec>
+void unpack_resident(Exec const& exec, PhotonArrays const& arrays, Array<Photon, Exec> const& photons);
+
 /// Turns host arrays into photons in the memory of `Exec`, in two steps, so that the host can prepare
 /// one batch while the device works on the one before.
 template <class Exec>
