@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <kodet/core/stop.hpp>
 #include <kodet/seeding/seeder.hpp>
 
 namespace kodet::seeding {
@@ -18,6 +19,7 @@ typename Seeder<Exec>::Result Seeder<Exec>::find(Exec const& exec,
   Statistics statistics{
       static_cast<std::size_t>(grid_.point_count()), static_cast<std::size_t>(grid_.middle_count()), {}};
   for (int first = 0; first < grid_.middle_count();) {
+    StopCheck::poll();
     MiddleRange const range{first, std::min(run_length_, grid_.middle_count() - first)};
     if (try_range(exec, range, statistics.counts)) first += range.count;
   }

@@ -48,7 +48,7 @@ class Processor final : public ChunkProcessor {
     }
     FlatField<Exec> const field = average_field(chunk);
     Floats frames = next_frames(shape_.projections, chunk.rows, shape_.columns, true);
-    with_frames(chunk.projections, "projections", shape_.projections, chunk.rows,
+    with_frames(chunk.projections, "projections", shape_.projections, chunk,
                 [&]<class Sample>(auto const& counts) {
                   normalize<Exec, Sample>(exec_, counts, field, frames, preparation_.logarithm);
                 });
@@ -74,6 +74,10 @@ class Processor final : public ChunkProcessor {
     std::vector<float> values(sinograms_.size());
     detail::copy_out(exec_, sinograms_, values);
     return values;
+  }
+
+  std::span<float const> resident_sinograms() const override {
+    return {sinograms_.data(), sinograms_.size()};
   }
 
   void plan(Geometry const& geometry, Algorithm const& algorithm) override {
@@ -125,10 +129,15 @@ class Processor final : public ChunkProcessor {
   }
 
   template <class Action>
-  void with_frames(Samples const& samples, char const* name, int count, int rows, Action const& action) {
+  void with_frames(Samples const& samples, char const* name, int count, Chunk const& chunk,
+                   Action const& action) {
+    std::size_t const rows = chunk.rows;
     auto const stage = [&]<class Sample>(std::span<Sample const> values) {
       auto const frames =
-          detail::copy_in(exec_, values, rows, shape_.columns, std::get<Array<Sample, Exec>>(staged_));
+          chunk.resident
+              ? Stack<Sample const, Exec>(values.data(), values.size() / (rows * shape_.columns), rows,
+                                          shape_.columns)
+              : detail::copy_in(exec_, values, rows, shape_.columns, std::get<Array<Sample, Exec>>(staged_));
       require_shape(frames, name, count, rows, shape_.columns);
       action.template operator()<Sample>(frames);
     };
@@ -141,11 +150,11 @@ class Processor final : public ChunkProcessor {
         reserve_stack<float>(exec_, means_, "kodet::tomo::means", 1 + series, chunk.rows, shape_.columns);
     Floats const dark = images_of(means, 0, 1);
     Floats const flats = images_of(means, 1, series);
-    with_frames(chunk.darks, "darks", shape_.darks, chunk.rows, [&]<class Sample>(auto const& frames) {
+    with_frames(chunk.darks, "darks", shape_.darks, chunk, [&]<class Sample>(auto const& frames) {
       if (shape_.darks == 0) return Kokkos::deep_copy(exec_, dark, 0.0F);
       average_frames<Exec, Sample>(exec_, frames, dark);
     });
-    with_frames(chunk.flats, "flats", shape_.flats(), chunk.rows, [&]<class Sample>(auto const& frames) {
+    with_frames(chunk.flats, "flats", shape_.flats(), chunk, [&]<class Sample>(auto const& frames) {
       if (shape_.flat_series.empty()) return Kokkos::deep_copy(exec_, flats, 1.0F);
       for (int i = 0, first = 0; i < series; first += shape_.flat_series[i++].frames) {
         average_frames<Exec, Sample>(exec_, images_of(frames, first, shape_.flat_series[i].frames),

@@ -41,6 +41,7 @@ struct Chunk {
   Samples projections{};
   Samples flats{};
   Samples darks{};
+  bool resident = false;  ///< The frames are in the back end's memory already, such as a GPU's.
 };
 
 /// Takes a scan from counts to slices, a chunk at a time, for code that does not include Kokkos.
@@ -57,6 +58,9 @@ class ChunkProcessor {
 
   /// The sinograms of the last chunk, as (slice, angle, binned column).
   virtual std::vector<float> sinograms() const = 0;
+
+  /// The same in the back end's memory, where they last until the next chunk.
+  virtual std::span<float const> resident_sinograms() const = 0;
 
   /// Chooses how to reconstruct from now on. The geometry is in binned pixels.
   virtual void plan(Geometry const& geometry, Algorithm const& algorithm) = 0;

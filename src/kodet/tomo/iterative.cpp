@@ -1,4 +1,5 @@
 #include <kodet/backends/blas.hpp>
+#include <kodet/core/stop.hpp>
 #include <kodet/tomo/iterative.hpp>
 
 namespace kodet::tomo {
@@ -67,6 +68,7 @@ void IterativeSolver<Exec>::sirt(Exec const& exec, Stack<float const, Exec> cons
 
   Kokkos::deep_copy(exec, slices, 0.0F);
   for (int iteration = 0; iteration < iterations; ++iteration) {
+    StopCheck::poll();
     projector_.apply(exec, slices, residual);
     blas::axpby(exec, 1, sinograms, -1, residual);
     for (int i = 0; i < count; ++i)
@@ -94,6 +96,7 @@ void IterativeSolver<Exec>::cgls(Exec const& exec, Stack<float const, Exec> cons
   Kokkos::deep_copy(exec, residual, sinograms);
   std::vector<double> gradient_norms(count, 0.0);
   for (int iteration = 0; iteration < iterations; ++iteration) {
+    StopCheck::poll();
     backprojector_.apply(exec, residual, gradient);
     for (int i = 0; i < count; ++i) {
       double const norm = blas::squared_norm(exec, one(gradient, i));
