@@ -23,9 +23,9 @@ DaqResponse read_daq(ValueReader& reader, TomlValue const& table) {
 
 }  // namespace
 
-SceneFile read_scene_file(Path const& path) {
-  toml::table const parsed = read_toml(path);
-  TomlValue const root(parsed);
+SceneFile read_scene_file(Path const& path) { return read_scene(TomlValue(read_toml(path)), path); }
+
+SceneFile read_scene(TomlValue const& root, Path const& path) {
   if (auto const version = root.find("format_version");
       version && version->integer(1, 1 << 30) > scene_format_version) {
     version->refuse("the file is for a newer kodet; this one reads version ", scene_format_version);

@@ -7,6 +7,8 @@
 
 namespace kodet {
 
+class TomlValue;
+
 struct SceneFile {
   SceneDescription scene;
   DaqResponse daq;
@@ -16,5 +18,8 @@ struct SceneFile {
 
 /// Throws InputError, naming the file, the line and the cause.
 SceneFile read_scene_file(Path const& path);
+
+/// The same from a tree of values, as if it were the content of the file `path`.
+SceneFile read_scene(TomlValue const& root, Path const& path);
 
 }  // namespace kodet
