@@ -4,11 +4,15 @@
 
 namespace kodet {
 
-EventDisplay::EventDisplay(Backend backend, Path const& scene, std::optional<Path> const& events)
-    : file_(read_scene_file(scene)),
-      viewer_(at_place(scene.string(), [&] { return Viewer(backend, file_.scene); })),
+EventDisplay::EventDisplay(Backend backend, SceneFile scene)
+    : file_(std::move(scene)),
+      viewer_(at_place(file_.files.empty() ? "scene" : file_.files.front().string(),
+                       [&] { return Viewer(backend, file_.scene); })),
       index_(file_.scene),
-      radius_(std::min(index_.radius_around(bounds().centre()), length(bounds().size()) / 2)) {
+      radius_(std::min(index_.radius_around(bounds().centre()), length(bounds().size()) / 2)) {}
+
+EventDisplay::EventDisplay(Backend backend, Path const& scene, std::optional<Path> const& events)
+    : EventDisplay(backend, read_scene_file(scene)) {
   if (!events) return;
   file_.files.push_back(*events);
   readouts_ = std::make_unique<ReadoutFile>(*events, file_.scene.channels());
@@ -17,6 +21,13 @@ EventDisplay::EventDisplay(Backend backend, Path const& scene, std::optional<Pat
 }
 
 EventDisplay::~EventDisplay() = default;
+
+void EventDisplay::set_event(std::optional<std::vector<Readout>> hits, std::vector<PhotonTrack> tracks) {
+  event_set_ = hits.has_value();
+  loaded_hits_ = std::move(hits).value_or(std::vector<Readout>());
+  loaded_tracks_ = std::move(tracks);
+  if (!event_set_) viewer_.hide_event();
+}
 
 std::uint64_t EventDisplay::events() const { return readouts_ ? readouts_->events() : 0; }
 bool EventDisplay::has_charge() const { return readouts_ && readouts_->has_charge(); }
@@ -70,7 +81,7 @@ Camera EventDisplay::camera(ViewSettings const& settings) {
 FrameOptions EventDisplay::prepare(ViewSettings const& settings) {
   FrameOptions frame = settings.frame;
   frame.camera = camera(settings);
-  if (readouts_) viewer_.show_event(hits(settings), scale(settings));
+  if (readouts_ || event_set_) viewer_.show_event(hits(settings), scale(settings));
   return frame;
 }
 

@@ -16,7 +16,13 @@ class TrackFile;
 class EventDisplay {
  public:
   EventDisplay(Backend backend, Path const& scene, std::optional<Path> const& events);
+  /// For a scene in memory, whose events come through set_event().
+  EventDisplay(Backend backend, SceneFile scene);
   ~EventDisplay();
+
+  /// What to show where there is no event file: hit channels, rising, and tracks. Without hits, the bare
+  /// scene.
+  void set_event(std::optional<std::vector<Readout>> hits, std::vector<PhotonTrack> tracks = {});
 
   /// The scene file, those that it names and the event file.
   std::vector<Path> const& files() const { return file_.files; }
@@ -51,6 +57,7 @@ class EventDisplay {
   SceneIndex index_;
   double radius_;  ///< Of a ball about the middle of the bounds that holds the scene.
 
+  bool event_set_ = false;
   std::optional<std::uint32_t> loaded_event_;
   std::vector<Readout> loaded_hits_;
   std::pair<std::uint32_t, std::size_t> loaded_request_{};
