@@ -65,15 +65,15 @@ void refuse_unsupported(TomlValue const& table) {
 
 }  // namespace
 
-Cuts read_cuts(Path const& path) {
-  toml::table const document = read_toml(path);
-  TomlValue const table(document);
+Cuts read_cuts(Path const& path) { return read_cuts(TomlValue(read_toml(path))); }
+
+Cuts read_cuts(TomlValue const& table) {
   refuse_unsupported(table);
   Cuts cuts;
   std::vector<std::string_view> names{"format_version", "useExtraCuts"};
   for_each_option(cuts, OptionReader{table, names});
   table.allow_keys(names);
-  at_place(path.string(), [&] { validate(cuts); });
+  at_place(table.place(), [&] { validate(cuts); });
   return cuts;
 }
 
