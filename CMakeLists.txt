@@ -41,3 +41,8 @@ if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(examples/detector)
   add_subdirectory(examples/seeding)
 endif()
+
+option(KODET_BUILD_PYTHON "Build the Python module, if nanobind is found" ${PROJECT_IS_TOP_LEVEL})
+if(KODET_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()

@@ -1,18 +1,38 @@
+#include <kodet/core/stop.hpp>
 #include <kodet/daq/pipeline.hpp>
 #include <kodet/daq/simulator.hpp>
 
 namespace kodet {
 
-using Taker = std::function<void(Results const&)>;
+using Taker = std::function<void(ResidentResults const&)>;
 
 class Simulator::Engine {
  public:
   virtual ~Engine() = default;
   virtual std::size_t scene_bytes() const = 0;
   virtual FateCounts run(Light const& light, SimulationOptions const& options, Taker const& take) = 0;
+  virtual Results to_host(ResidentResults const& part) const = 0;
 };
 
 namespace {
+
+template <class View>
+auto span_of(View const& view) {
+  return std::span(view.data(), view.size());
+}
+
+/// Counts the readouts that have a pulse, and as a scan lists them.
+struct KeepPulsed {
+  using value_type = std::int64_t;
+  Readout const* all;
+  Readout* kept;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t& count, bool final = false) const {
+    if (all[i].count == 0) return;
+    if (final) kept[count] = all[i];
+    ++count;
+  }
+};
 
 template <class Exec>
 class EngineOn final : public Simulator::Engine {
@@ -31,23 +51,48 @@ class EngineOn final : public Simulator::Engine {
       trace(slice(photons, 0, count), transport, take);
     };
     observer.on_end = [&](Array<Photon const, Exec> const& photons, Tally<Exec> const& tally) {
-      Results part;
-      part.fates = tally.fates;
-      if (options.keep_hits) download(exec_, tally.hits, part.hits);
+      ResidentResults part{tally.fates};
+      if (options.keep_hits) part.hits = span_of(tally.hits);
       if (options.keep_photons)
-        download(exec_, selector_.select(exec_, photons, *options.keep_photons), part.photons);
+        part.photons = span_of(selector_.select(exec_, photons, *options.keep_photons));
       take(part);
+      StopCheck::poll();
     };
     observer.on_readouts = [&](Array<Readout const, Exec> const& readouts) {
-      Results part;
-      download(exec_, readouts, part.readouts);
-      std::erase_if(part.readouts, [](Readout const& readout) { return readout.count == 0; });
-      take(part);
+      take({.readouts = span_of(pulsed(readouts))});
+      StopCheck::poll();
     };
     return pipeline_.run(light, options, observer);
   }
 
+  Results to_host(ResidentResults const& part) const override {
+    return {part.fates,
+            copy_of(part.hits),
+            copy_of(part.readouts),
+            copy_of(part.photons),
+            {part.track_sizes.begin(), part.track_sizes.end()},
+            copy_of(part.track_points)};
+  }
+
  private:
+  template <class T>
+  std::vector<T> copy_of(std::span<T const> values) const {
+    return values.empty() ? std::vector<T>()
+                          : download(exec_, Array<T const, Exec>(values.data(), values.size()));
+  }
+
+  /// Weighted hits may make no pulse.
+  Array<Readout const, Exec> pulsed(Array<Readout const, Exec> const& readouts) {
+    Range<Exec> const all(exec_, 0, readouts.size());
+    std::int64_t count = 0;
+    Kokkos::parallel_reduce("kodet::simulator::count_pulsed", all, KeepPulsed{readouts.data(), nullptr},
+                            count);
+    if (static_cast<std::size_t>(count) == readouts.size()) return readouts;
+    auto const kept = reserve<Readout>(exec_, pulsed_, "kodet::simulator::readouts", count);
+    Kokkos::parallel_scan("kodet::simulator::keep_pulsed", all, KeepPulsed{readouts.data(), kept.data()});
+    return kept;
+  }
+
   void trace(Array<Photon const, Exec> const& photons, TransportOptions options, Taker const& take) {
     // Few at a time, since each may take max_steps.
     std::size_t const at_once = std::max<std::size_t>((1 << 25) / (std::size_t{options.max_steps} + 1), 1);
@@ -55,12 +100,11 @@ class EngineOn final : public Simulator::Engine {
       auto const tracks =
           transport_.tracks(exec_, pipeline_.scene(),
                             slice(photons, first, std::min(first + at_once, photons.size())), options);
-      Results part;
-      download(exec_, tracks.points, part.track_points);
       auto const offsets = download(exec_, tracks.offsets);
-      for (std::size_t i = 1; i < offsets.size(); ++i)
-        part.track_sizes.push_back(offsets[i] - offsets[i - 1]);
-      take(part);
+      std::vector<std::uint64_t> sizes;
+      for (std::size_t i = 1; i < offsets.size(); ++i) sizes.push_back(offsets[i] - offsets[i - 1]);
+      take({.track_sizes = sizes, .track_points = span_of(tracks.points)});
+      StopCheck::poll();
     }
   }
 
@@ -68,6 +112,7 @@ class EngineOn final : public Simulator::Engine {
   Pipeline<Exec> pipeline_;
   Transport<Exec> transport_;
   Selector<Exec> selector_;
+  Array<Readout, Exec> pulsed_;
 };
 
 template <class T>
@@ -86,7 +131,12 @@ Simulator::~Simulator() = default;
 
 std::size_t Simulator::scene_bytes() const { return engine_->scene_bytes(); }
 
-FateCounts Simulator::run(Light const& light, SimulationOptions const& options, Taker const& take) {
+FateCounts Simulator::run(Light const& light, SimulationOptions const& options,
+                          std::function<void(Results const&)> const& take) {
+  return engine_->run(light, options, [&](ResidentResults const& part) { take(engine_->to_host(part)); });
+}
+
+FateCounts Simulator::run_resident(Light const& light, SimulationOptions const& options, Taker const& take) {
   return engine_->run(light, options, take);
 }
 

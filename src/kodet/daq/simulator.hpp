@@ -25,6 +25,16 @@ struct Results {
   std::vector<Photon> track_points;
 };
 
+/// Part of a run's results, in the back end's memory. Only the sizes of the tracks are on the host.
+struct ResidentResults {
+  FateCounts fates{};
+  std::span<Hit const> hits{};
+  std::span<Readout const> readouts{};
+  std::span<Photon const> photons{};
+  std::span<std::uint64_t const> track_sizes{};
+  std::span<Photon const> track_points{};
+};
+
 /// Simulates from host data to host data, on a back end chosen at run time. Kokkos must be initialised
 /// while it lives, but callers need not include it.
 class Simulator {
@@ -42,6 +52,11 @@ class Simulator {
   /// Hands the results to `take` in parts, so that memory stays bounded.
   FateCounts run(Light const& light, SimulationOptions const& options,
                  std::function<void(Results const&)> const& take);
+
+  /// The same without the copy to the host. A part lasts until `take` returns, and is filled by work that is
+  /// enqueued on the back end's default instance.
+  FateCounts run_resident(Light const& light, SimulationOptions const& options,
+                          std::function<void(ResidentResults const&)> const& take);
 
   class Engine;
 

@@ -1,5 +1,6 @@
 #include <future>
 
+#include <kodet/core/stop.hpp>
 #include <kodet/daq/pipeline.hpp>
 #include <kodet/pdf/accumulators.hpp>
 #include <kodet/pdf/analyzer.hpp>
@@ -119,7 +120,9 @@ class AnalyzerOn final : public Analyzer {
     std::uint64_t const events = events_in(light);
     require_trials(events, options.daq_copies);
     typename Pipeline<Exec>::Observer observer;
+    observer.on_end = [](Array<Photon const, Exec> const&, Tally<Exec> const&) { StopCheck::poll(); };
     observer.on_readouts = [&](Array<Readout const, Exec> const& readouts) {
+      StopCheck::poll();
       accumulator.add(exec_, readouts);
     };
     pipeline_.run(light, options, observer);
@@ -134,7 +137,10 @@ class AnalyzerOn final : public Analyzer {
   FateCounts for_each_batch_of_hits(Light const& light, TransportOptions const& options,
                                     std::function<void(Array<Hit const, Exec> const&)> const& take) {
     typename Pipeline<Exec>::Observer observer;
-    observer.on_end = [&](Array<Photon const, Exec> const&, Tally<Exec> const& tally) { take(tally.hits); };
+    observer.on_end = [&](Array<Photon const, Exec> const&, Tally<Exec> const& tally) {
+      StopCheck::poll();
+      take(tally.hits);
+    };
     return pipeline_.run(light, {options, 0}, observer);
   }
 

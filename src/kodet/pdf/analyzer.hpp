@@ -19,6 +19,11 @@ struct HypothesisLight {
   std::uint64_t photons = 0;  ///< Simulated, over all events.
 };
 
+/// Where a map's histograms end unless the user chooses: twice the scene's diagonal over c.
+inline float default_longest_time(Boxd const& bounds) {
+  return static_cast<float>(2 * length(bounds.size()) / speed_of_light);
+}
+
 /// PDFs, likelihoods and maps from host data, on a back end chosen at run time. Kokkos must be initialised
 /// while it lives, but callers need not include it. Light may be of any kind but a reader, whose events
 /// cannot be counted beforehand.
