@@ -71,7 +71,7 @@ if(KODET_BUILD_EXAMPLES)
   endforeach()
 endif()
 
-option(KODET_BUILD_PYTHON "Build the Python module, if nanobind is found" ${PROJECT_IS_TOP_LEVEL})
+option(KODET_BUILD_PYTHON "Build the Python module, if nanobind is found" ${kodet_whole})
 if(KODET_BUILD_PYTHON)
   add_subdirectory(python)
 endif()

@@ -103,8 +103,7 @@ std::future<void> submit(std::function<void()> job) {
 }
 
 bool spin_until(std::function<bool()> const& ready) {
-  static int const spin = getenv("SPIN") ? atoi(getenv("SPIN")) : 300;
-  auto const end = std::chrono::steady_clock::now() + std::chrono::microseconds(spin);
+  auto const end = std::chrono::steady_clock::now() + std::chrono::microseconds(300);
   for (; !ready(); std::this_thread::yield()) {
     if (std::chrono::steady_clock::now() > end) return false;
   }
