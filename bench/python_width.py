@@ -20,7 +20,7 @@ from kodet import seeding, tomo
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 SPHERE = EXAMPLES / "detector/sphere.toml"
 
-# For each feature: whether its arrays may be on the GPU, a tiny size, and a large one for a CPU and a GPU.
+# For each feature: whether its arrays may be on the GPU, a tiny size if any, and a large one for a CPU and GPU.
 FEATURES = {
     "scene": (False, 1, 1, 1),
     "flash": (True, 100, 10**6, 10**7),
@@ -31,7 +31,7 @@ FEATURES = {
     "densities": (False, 1, 1000, 10**4),
     "likelihood": (False, 1, 1000, 10**4),
     "map": (False, 1, 6, 8),
-    "fit": (False, 200, 1000, 5000),
+    "fit": (False, 0, 5000, 5000),
     "render": (False, 64, 1280, 3840),
     "seeds": (True, 20, 10**4, 10**4),
     "dublets": (True, 20, 10**4, 10**4),
@@ -135,7 +135,7 @@ def main() -> None:
         for backend in given.backends:
             for feature in given.features:
                 on_gpu, tiny, *large = FEATURES[feature]
-                for size in sorted({tiny, tiny if given.tiny else large[backend == "cuda"]}):
+                for size in sorted({tiny, tiny if given.tiny else large[backend == "cuda"]} - {0}):
                     for library in ["numpy", "cupy"] if on_gpu and backend == "cuda" else ["numpy"]:
                         ours = median_seconds(work_for(feature, size, backend, library), given.seconds, clock)
                         print(feature, size, backend, int(library == "cupy"), file=floor.stdin, flush=True)
