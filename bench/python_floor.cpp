@@ -15,6 +15,7 @@
 #include <kodet/seeding/parameters.hpp>
 #include <kodet/seeding/seeder.hpp>
 #include <kodet/tomo/chunks.hpp>
+#include <kodet/tomo/host.hpp>
 #include <kodet/tomo/project.hpp>
 #include <kodet/tomo/reconstruct.hpp>
 
@@ -147,7 +148,6 @@ double time_seeding(Exec const& exec, Case const& task) {
   });
 }
 
-/// Always resident, so that the bus counts against the module.
 template <class Exec>
 double time_tomography(Exec const& exec, Case const& task) {
   int const side = static_cast<int>(task.size), slices = side < 500 ? 1 : is_gpu<Exec> ? 32 : 8;
@@ -167,11 +167,19 @@ double time_tomography(Exec const& exec, Case const& task) {
       if (!task.resident) processor->sinograms();
     });
   }
+  tomo::Algorithm const algorithm{
+      tomo::method_named(task.feature == "project" ? "exact" : task.feature), {}, 2};
+  if (is_gpu<Exec> && !task.resident) {
+    std::vector<float> const on_host(input.size(), 0.5F);
+    if (task.feature == "project")
+      return task.median([&] { tomo::project(task.backend, geometry, on_host); });
+    return task.median([&] { tomo::reconstruct(task.backend, geometry, on_host, algorithm); });
+  }
   if (task.feature == "project") {
     tomo::Projector<Exec> projector(exec, geometry);
     return task.median([&] { projector.apply(exec, input, output); });
   }
-  tomo::Reconstructor<Exec> reconstructor(exec, geometry, {tomo::method_named(task.feature), {}, 2});
+  tomo::Reconstructor<Exec> reconstructor(exec, geometry, algorithm);
   return task.median([&] { reconstructor.apply(exec, input, output); });
 }
 

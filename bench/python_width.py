@@ -20,7 +20,7 @@ from kodet import seeding, tomo
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 SPHERE = EXAMPLES / "detector/sphere.toml"
 
-# For each feature: whether its arrays may be on the GPU, a tiny size if any, and a large one for a CPU and GPU.
+# For each feature: whether its arrays may be on the GPU, a tiny size if any, and large ones by back end.
 FEATURES = {
     "scene": (False, 1, 1, 1),
     "flash": (True, 100, 10**6, 10**7),

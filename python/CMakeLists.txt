@@ -3,7 +3,7 @@
 if(NOT SKBUILD AND NOT Python_EXECUTABLE AND KODET_TEST_PYTHON)
   set(Python_EXECUTABLE ${KODET_TEST_PYTHON})
 endif()
-find_package(Python 3.11 COMPONENTS Interpreter Development.Module OPTIONAL_COMPONENTS Development.SABIModule)
+find_package(Python 3.11 COMPONENTS Interpreter Development.Module)
 if(Python_FOUND)
   find_package(nanobind 3 CONFIG QUIET HINTS ${PROJECT_SOURCE_DIR}/build/nanobind ${Python_SITELIB})
 endif()
@@ -27,7 +27,7 @@ if(KODET_HAS_CUDA)
   set_target_properties(kodet_python_engines PROPERTIES UNITY_BUILD ON)
 endif()
 
-nanobind_add_module(kodet_python STABLE_ABI NB_SUPPRESS_WARNINGS PROTECT_STACK
+nanobind_add_module(kodet_python NB_SUPPRESS_WARNINGS PROTECT_STACK
   src/analysis.cpp src/arrays.cpp src/call.cpp src/light.cpp src/module.cpp src/options.cpp src/scans.cpp
   src/scene.cpp src/seeding.cpp src/simulation.cpp src/tomo.cpp src/tree.cpp src/viewer.cpp)
 _kodet_compile_options(kodet_python)

@@ -56,6 +56,8 @@ NUMPY = Home()
 
 
 def home_of(value: object) -> Home:
+    if type(value) is np.ndarray:
+        return NUMPY
     if (torch := sys.modules.get("torch")) and isinstance(value, torch.Tensor):
         return Home("torch", bool(value.is_cuda))
     if (cupy := sys.modules.get("cupy")) and isinstance(value, cupy.ndarray):
@@ -79,7 +81,9 @@ def result_home(wanted: Library | None, given: Home, backend: str) -> Home:
 
 
 def dtype_name(array: Array) -> str:
-    return str(array.dtype).removeprefix("torch.") if home_of(array).library == "torch" else array.dtype.name
+    if isinstance(array.dtype, np.dtype):
+        return str(array.dtype.type.__name__)
+    return str(array.dtype).removeprefix("torch.")
 
 
 def as_array(name: str, value: object) -> Array:

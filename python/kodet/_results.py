@@ -1,6 +1,5 @@
 """What a simulation gives."""
 
-import enum
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,8 +13,8 @@ from kodet._core import InputError
 from kodet._scene import Scene
 from kodet._table import Table
 
-_make_flags: Any = enum.IntFlag
-Flag = _make_flags("Flag", _core.flag_names(), module=__name__)
+# Plain integers, since CuPy does not compute with enumerations.
+Flag: Any = type("Flag", (), {name: 1 << bit for bit, name in enumerate(_core.flag_names())})
 Flag.__doc__ = "The bits of a photon's history, such as `Flag.detected | Flag.scattered`."
 
 

@@ -46,6 +46,10 @@ class Scene:
         """
         self._update(("surfaces", name), keys)
 
+    def set_volume(self, name: str, /, **keys: Any) -> None:
+        """Adds a volume, which chooses its parts' surfaces as in Geant4, or changes these keys of it."""
+        self._update(("volumes", name), keys)
+
     def set_daq(self, **keys: Any) -> None:
         """Changes these keys of the electronics, such as `time_sigma` and `charge_sigma`."""
         self._update(("daq",), keys)
@@ -105,7 +109,8 @@ class Scene:
             position: (3,) for one copy, or (N, 3).
             rotation: (3, 3) for all copies, or (N, 3, 3). It may mirror, but not scale.
             channels: Makes each copy a readout channel. They are numbered in the order of placing.
-            keys: Further keys of `[[place]]`, such as `transforms=FILE` in place of the arrays.
+            keys: Further keys of `[[place]]`, such as `transforms=FILE` in place of the arrays, or
+                `report_to`, which may be an array.
         """
         entry = plain("place", {"solid": solid, "channels": channels, **keys})
         positions = to_host(as_array("position", position))
@@ -116,7 +121,15 @@ class Scene:
         if "transforms" not in entry:
             rows = np.empty((max(positions.size // 3, rotations.size // 9), 12))
             rows[:, :3], rows[:, 3:] = positions, rotations.reshape(-1, 9)
-            self._transforms.append({"placement": len(self._tree["place"]), "transforms": rows})
+            copies = {"placement": len(self._tree["place"]), "transforms": rows}
+            if "report_to" in entry:
+                targets = as_array("report_to", entry["report_to"])
+                targets = np.full(len(rows), targets) if targets.ndim == 0 else targets
+                copies["report_to"], entry["report_to"] = (
+                    indices("report_to + 1", targets + 1, (len(rows),)) - 1,
+                    -1,
+                )
+            self._transforms.append(copies)
         elif positions.any() or rotation is not None:
             raise InputError("give transforms, or position and rotation, not both")
         self._tree["place"].append(entry)

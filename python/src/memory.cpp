@@ -18,6 +18,7 @@ namespace {
 using Device = Kokkos::DefaultExecutionSpace;
 using DeviceBytes = Array<std::byte, Device>;
 
+constexpr std::size_t page = 4096;
 constexpr std::size_t block_bytes = 16 << 20;
 constexpr std::size_t least_for_threads = 2 << 20;
 
@@ -68,6 +69,11 @@ void to_host(Device const& exec, std::byte const* from, std::size_t total, std::
     return block;
   };
   auto next = fetch(0);
+  // New pages are mapped while the kernels that make their values still run.
+  if (total > block_bytes) {
+    Kokkos::parallel_for("kodet::python::touch", Range<Kokkos::OpenMP>(0, total / page),
+                         [=](std::size_t i) { to[i * page] = {}; });
+  }
   for (std::size_t first = 0; first < total; first += block_bytes) {
     auto const block = next;
     exec.fence();
@@ -99,7 +105,6 @@ void within_device(Device const& exec, Runs const& from, std::byte* to) {
 
 /// The first touch of so many small pages would take longer than the work that fills them.
 void ask_for_huge_pages(void* memory) {
-  constexpr std::size_t page = 4096;
   std::size_t const lead = reinterpret_cast<std::uintptr_t>(memory) % page;
   // Advice for only part of a mapping would split it, and realloc could then no longer move it without a
   // copy.

@@ -41,6 +41,10 @@ void set_transforms(SceneDescription& scene, Options const& given) {
   Placement& placement = scene.placements.at(given.get<std::size_t>("placement"));
   auto const transforms = arrays.on_host<Transform, double>(given["transforms"]);
   placement.transforms.assign(transforms.begin(), transforms.end());
+  if (given.has("report_to")) {
+    auto const channels = arrays.on_host<std::int32_t>(given["report_to"]);
+    placement.report_to.assign(channels.begin(), channels.end());
+  }
   std::size_t copy = 0;
   try {
     for (; copy < transforms.size(); ++copy) validate(transforms[copy]);

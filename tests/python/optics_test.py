@@ -53,6 +53,17 @@ class SceneTest(CommandTest):
         self.assertEqual(kodet.Simulation(scene).simulate(photons=1000).fates["bulk_absorbed"], 0)
         self.assertGreater(before.simulate(photons=1000).fates["bulk_absorbed"], 100)
 
+    def test_copies_may_report_to_other_channels(self):
+        scene = sensor_scene()
+        scene.place("square", (0, 0, 2000), channels=True)
+        scene.place("square", [(3000, 0, 1000), (6000, 0, 1000), (9000, 0, 1000)], report_to=[1, -1, 0])
+        scene.set_material("oil", absorption_length=None)
+        photons = kodet.Photons([(x, 0, 0) for x in (0, 3000, 6000, 9000)], (0, 0, 1), 400)
+        self.assertEqual(kodet.Simulation(scene).simulate(photons).hits.channel.tolist(), [0, 1, -1, 0])
+        scene.place("square", [(0, 0, 5000), (0, 0, 6000)], report_to=2)
+        with self.assertRaises(kodet.InputError):
+            kodet.Simulation(scene)
+
     def test_check_finds_a_flipped_solid(self):
         scene = sensor_scene()
         scene.set_material("glass", refractive_index=1.6)

@@ -32,7 +32,7 @@ class ProcessTest(CommandTest):
         timer.join()
 
     def run_script(self, script):
-        prelude = "import os, threading, time, kodet\nfrom samples import *\nscene = kodet.load_scene(CUBE)\n"
+        prelude = "import threading, time, kodet\nfrom samples import *\nscene = kodet.load_scene(CUBE)\n"
         command = [sys.executable, "-B", "-c", prelude + script]
         result = subprocess.run(
             command, capture_output=True, text=True, timeout=120, cwd=Path(__file__).parent
@@ -85,17 +85,14 @@ time.sleep(0.1)
 
     def test_a_forked_child_gets_an_error_and_not_a_hang(self):
         printed = self.run_script("""
-import warnings
+import multiprocessing, warnings
 warnings.simplefilter("ignore")
 simulation = kodet.Simulation(scene)
-if os.fork() == 0:
-    try:
-        simulation.simulate(photons=1)
-    except RuntimeError as error:
-        print(error)
-else:
-    assert os.wait()[1] == 0
-    simulation.simulate(photons=1)
+try:
+    multiprocessing.get_context("fork").Pool(1).apply(kodet.backends)
+except RuntimeError as error:
+    print(error)
+simulation.simulate(photons=1)
 """)
         self.assertIn("'spawn'", printed)
 

@@ -28,11 +28,24 @@ std::vector<float> run(Backend backend, std::span<float const> input, ImageShape
     Operator<Exec> operation(exec, arguments...);
     Array<float, Exec> input_buffer;
     Array<float, Exec> output_buffer;
-    auto const staged = detail::copy_in(exec, input, from.rows, from.columns, input_buffer);
-    std::vector<float> output(staged.extent(0) * to.rows * to.columns);
-    auto const result = detail::stand_in<float>(exec, output, to.rows, to.columns, output_buffer);
-    operation.apply(exec, staged, result);
-    detail::copy_out(exec, result, output);
+    std::size_t const from_size = from.rows * from.columns, to_size = to.rows * to.columns;
+    std::size_t const images = input.size() / from_size;
+    if (images * from_size != input.size()) {
+      throw InputError(text(input.size()), " values are not a whole number of images of ", from.rows, " x ",
+                       from.columns);
+    }
+    std::vector<float> output(images * to_size);
+    // A GPU may have no room for them all.
+    std::size_t const at_once = is_gpu<Exec> ? 32 : images;
+    for (std::size_t first = 0; first < images; first += at_once) {
+      std::size_t const count = std::min(at_once, images - first);
+      auto const staged = detail::copy_in(exec, input.subspan(first * from_size, count * from_size),
+                                          from.rows, from.columns, input_buffer);
+      auto const part = std::span(output).subspan(first * to_size, count * to_size);
+      auto const result = detail::stand_in<float>(exec, part, to.rows, to.columns, output_buffer);
+      operation.apply(exec, staged, result);
+      detail::copy_out(exec, result, part);
+    }
     return output;
   });
 }
