@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import gc
 import sys
 from pathlib import Path
 
@@ -42,6 +43,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     given = parse_arguments()
+    gc.disable()  # It would walk a large file's millions of elements again and again.
     try:
         report = convert(
             given.gdml,

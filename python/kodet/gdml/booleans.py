@@ -6,7 +6,6 @@ import numpy as np
 from pyg4ometry import pycgal
 
 from .faults import GdmlError
-from .frames import Floats, frame
 from .mesh import Mesh
 
 Exact = Any
@@ -14,10 +13,10 @@ Exact = Any
 
 
 def to_exact(mesh: Mesh, *, trusted: bool) -> Exact:
+    # Rounded to Geant4's tolerance, so that faces which are meant to be flush leave no film.
+    points = mesh.vertices.round(9).tolist()
     exact = pycgal.CSG()
-    vertices = [
-        exact.sm.add_vertex(pycgal.Point_3.Point_3_EPECK(*vertex)) for vertex in mesh.vertices.tolist()
-    ]
+    vertices = [exact.sm.add_vertex(pycgal.Point_3.Point_3_EPECK(*vertex)) for vertex in points]
     for a, b, c in mesh.triangles.tolist():
         exact.sm.add_face(vertices[a], vertices[b], vertices[c])
     # CGAL may crash on anything else.
@@ -33,23 +32,16 @@ def to_mesh(exact: Exact) -> Mesh:
     return Mesh(np.array(vertices, float).reshape(-1, 3), np.array(triangles, np.int64).reshape(-1, 3))
 
 
-def moved(exact: Exact, place: Floats) -> Exact:
-    """A copy, which an operation may change."""
-    copy = exact.clone()
-    if (place != np.eye(4)).any():
-        transform = pycgal.Aff_transformation_3.Aff_transformation_3_EPECK(*place[:3].ravel().tolist(), 1.0)
-        pycgal.Polygon_mesh_processing.transform(transform, copy.sm)
-    return copy.inverse() if np.linalg.det(place) < 0 else copy
-
-
-def _grown(exact: Exact) -> Exact:
+def _grow(exact: Exact) -> None:
     vertices = to_mesh(exact).vertices
     centre = (vertices.min(axis=0) + vertices.max(axis=0)) / 2
     growth = np.array([1.1e-9, 1.3e-9, 1.7e-9])
-    return moved(exact, frame((-growth * centre).tolist(), scale=(1 + growth).tolist()))
+    exact.scale((1 + growth).tolist())
+    exact.translate((-growth * centre).tolist())
 
 
 def combine(kind: str, first: Exact, second: Exact) -> Exact:
+    """It may change both operands."""
     if first.isNull() or second.isNull():
         keeps_first = kind == "subtraction" or first.isNull() == (kind == "intersection")
         return first if keeps_first else second
@@ -59,7 +51,8 @@ def combine(kind: str, first: Exact, second: Exact) -> Exact:
     result = operation(second)
     if result.isNull():
         # CGAL gives nothing where the result would touch itself along an edge.
-        result = operation(_grown(second))
+        _grow(second)
+        result = operation(second)
     if result.isNull() and kind == "union":
         raise GdmlError("a union could not be made")
     return result

@@ -1,7 +1,6 @@
 """Makes each solid's mesh, once."""
 
 import math
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -45,7 +44,6 @@ class Mesher:
     def __init__(self, segments: int) -> None:
         self.segments = segments
         self._meshes: dict[tuple[Solid, float], Mesh] = {}
-        self._exact = lru_cache(maxsize=32)(self._make_exact)
 
     def __call__(self, solid: Solid, phase: float) -> Mesh:
         """`phase` is the azimuth at which the segments of circles about z start."""
@@ -75,7 +73,7 @@ class Mesher:
             return self(operand, self._phase_within(place, phase)).moved(place)
         from . import booleans
 
-        return booleans.to_mesh(self._exact(solid, phase))
+        return booleans.to_mesh(self._exact(solid, phase, frame()))
 
     def _make_primitive(self, solid: Primitive, phase: float) -> Mesh:
         for name, size in solid.sizes:
@@ -91,33 +89,34 @@ class Mesher:
             return stacked_solids.mesh_stacked(solid, self.segments)
         raise GdmlError(f"<{solid.kind}> is no solid of GDML")
 
-    def _make_exact(self, solid: Solid, phase: float) -> Any:
+    def _exact(self, solid: Solid, phase: float, place: Floats) -> Any:
+        """Each primitive is moved into the result's frame before it is made exact."""
         from . import booleans
 
         if isinstance(solid, Primitive) and solid.kind == "torus" and solid["rmin"] > 0:
             solid = _bored_torus(solid)
         if not isinstance(solid, Combination):
             trusted = isinstance(solid, Primitive) and not solid.rows
-            return booleans.to_exact(self(solid, phase), trusted=trusted)
+            return booleans.to_exact(self(solid, phase).moved(place), trusted=trusted)
 
-        def operand(of: Combination, index: int, phase: float) -> Any:
-            part, place = of.operands[index]
-            return booleans.moved(self._exact(part, self._phase_within(place, phase)), place)
+        def operand(of: Combination, index: int) -> Any:
+            part, within = of.operands[index]
+            return self._exact(part, self._phase_within(within, phase), place @ within)
 
         # Exports chain thousands of operations through their first operands, too many to recurse.
         chain = [solid]
         while len(chain[-1].operands) == 2:
-            first, place = chain[-1].operands[0]
-            if not isinstance(first, Combination) or (place != np.eye(4)).any():
+            first, within = chain[-1].operands[0]
+            if not isinstance(first, Combination) or (within != np.eye(4)).any():
                 break
             chain.append(first)
         last = chain.pop()
-        parts = [operand(last, i, phase) for i in range(len(last.operands))]
+        parts = [operand(last, i) for i in range(len(last.operands))]
         if not parts:
             raise GdmlError("a union has no members")
         while len(parts) > 1:
             parts = [*parts[2:], booleans.combine(last.kind, parts[0], parts[1])]
         result = parts[0]
         for link in reversed(chain):
-            result = booleans.combine(link.kind, result, operand(link, 1, phase))
+            result = booleans.combine(link.kind, result, operand(link, 1))
         return result
