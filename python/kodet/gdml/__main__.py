@@ -56,6 +56,9 @@ def main() -> int:
     except (GdmlError, OSError) as error:
         print(f"kodet.gdml: {error}", file=sys.stderr)
         return 2 if isinstance(error, GdmlError) else 1
+    except ImportError as error:
+        print(f"kodet.gdml: {error}; this file needs `pip install 'kodet[gdml]'`", file=sys.stderr)
+        return 1
     for note in report.notes:
         print(f"note: {note}", file=sys.stderr)
     print(
