@@ -145,6 +145,12 @@ class Surfaces(GdmlTest):
             ),
         )
 
+    def test_those_that_geant4_leaves_idle_are_noted(self):
+        solids, structure = alone(PART + surface("coat", kind=1, EFFICIENCY=flat(1)), "air")
+        notes = " ".join(self.convert(solids, structure + skin("part", "coat")).notes)
+        self.assertIn("'coat' detects nothing", notes)
+        self.assertIn("'coat' does not act from 'air' into 'air'", notes)
+
     def test_a_look_up_table_is_refused_until_it_is_left_out(self):
         davis = "DAVIS", "Rough_LUT", "dielectric_LUTDAVIS"
         with self.assertRaisesRegex(ValueError, "'coat'.*'Rough_LUT'"):

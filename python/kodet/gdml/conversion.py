@@ -17,7 +17,7 @@ from .model import Material, OpticalSurface
 from .output import Output
 from .reader import read_gdml
 from .scene_writer import write_scene
-from .surfaces import surface_table
+from .surfaces import note_if_idle, surface_table
 from .toml_text import Table
 from .tree import Family, count_placements
 
@@ -50,6 +50,11 @@ def _surfaces(families: list[Family], omissions: Omissions) -> dict[OpticalSurfa
             if surface is not None and surface not in tables:
                 with at(f"the optical surface {surface.name!r}"):
                     tables[surface] = surface_table(surface, omissions)
+        volume = family.volume
+        if volume.skin and family.mother:
+            note_if_idle(volume.skin, family.mother.volume.material, volume.material, omissions)
+        for other, border in family.borders.items():
+            note_if_idle(border, volume.material, other.volume.material, omissions)
     return tables
 
 

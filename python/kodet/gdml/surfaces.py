@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from .faults import Omissions
-from .model import OpticalSurface
+from .model import Material, OpticalSurface
 from .spectra import HC, LEAST_ENERGY, PropertyReader, clipped, spectrum, values_at
 from .toml_text import Table
 
@@ -43,6 +43,16 @@ def detects(surface: OpticalSurface) -> bool:
     return "EFFICIENCY" in surface.properties and bool(surface.properties["EFFICIENCY"][:, -1].max() > 0)
 
 
+def note_if_idle(surface: OpticalSurface, near: Material, far: Material, omissions: Omissions) -> None:
+    """Geant4 skips an unpainted dielectric within one material, and before an opaque one."""
+    is_bare = _named(surface.finish, _FINISHES) in ("polished", "ground")
+    if is_bare and _named(surface.kind, _TYPES) == "dielectric_dielectric" and "RINDEX" in near.properties:
+        if near is far or "RINDEX" not in far.properties:
+            omissions.note(
+                f"{surface.name!r} does not act from {near.name!r} into {far.name!r}, as in Geant4"
+            )
+
+
 def _reflections(given: PropertyReader) -> Table:
     """Geant4 tries the kinds in turn, so any excess over 1 is the later ones' loss."""
     tables = {
@@ -76,6 +86,8 @@ def _odds(surface: OpticalSurface, given: PropertyReader, omissions: Omissions) 
         for key, name, least in (("eta", "REALRINDEX", 1e-4), ("k", "IMAGINARYRINDEX", 0)):
             given.bounded(name, least, 1000)
             table[key] = spectrum(given.all[name])
+    elif detects(surface) and given.all.get("REFLECTIVITY", np.ones((1, 1)))[:, -1].min() >= 1:
+        omissions.note(f"{surface.name!r} detects nothing, as in Geant4: its REFLECTIVITY is 1, or missing")
     return table
 
 
