@@ -1,3 +1,5 @@
+#include <kodet/photon/part_surfaces.hpp>
+
 #include "../support/optics.hpp"
 
 namespace kodet::test {
@@ -88,9 +90,27 @@ TEST_P(Volumes, FlushFacesLeadFromTheInnermostMediumToTheInnermost) {
 TEST_P(Volumes, AFilmOfNoThicknessIsNotThere) {
   Bench bench = touching_boxes();
   bench.volumes.push_back({"film", "hall", "black"});
-  bench.add({.mesh = make_box({1e-9, 8, 8}), .inside = "world", .outside = "world", .volume = "film"},
+  bench.materials.push_back({.name = "ink", .absorption_length = 1e-3});
+  bench.add({.mesh = make_box({1e-9, 8, 8}), .inside = "ink", .outside = "world", .volume = "film"},
             {{-20, 0, 0}});
   EXPECT_EQ(shot(GetParam(), bench, facing_right, -1).fate(), Fate::escaped);
+  // Nor does it give its medium to a photon that meets it first.
+  EXPECT_EQ(shot(GetParam(), bench, {-18, 1, 2}, -1).fate(), Fate::escaped);
+}
+
+TEST(PartSurfaces, GiveABorderWithItsMotherToTheDaughterAlone) {
+  SceneDescription scene{"air"};
+  scene.volumes = {{"hall", "", "", {{"left", "inward"}}},
+                   {"left", "hall", "skin", {{"right", "between"}}},
+                   {"right", "hall"}};
+  PartSurfaces const surfaces(scene);
+  auto const listed = [&](std::string const& volume) {
+    return surfaces.listed({.mesh = {}, .inside = "air", .outside = "air", .volume = volume});
+  };
+  EXPECT_EQ(listed("hall"), "");
+  EXPECT_EQ(listed("left"), "between, inward, skin");
+  EXPECT_EQ(listed("right"), "between");
+  EXPECT_EQ(surfaces.listed({{}, "air", "air", "both", {}, "in"}), "both, in");
 }
 
 TEST_P(Volumes, APhotonEscapesWhereItLeavesTheOutermost) {

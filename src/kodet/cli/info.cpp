@@ -8,6 +8,7 @@
 #include <kodet/core/version.hpp>
 #include <kodet/daq/simulator.hpp>
 #include <kodet/io/optics/scene_file.hpp>
+#include <kodet/photon/part_surfaces.hpp>
 
 namespace kodet::cli {
 namespace {
@@ -39,13 +40,15 @@ void print_scene(std::string const& path, Backend backend) {
 
   std::map<std::string, std::uint64_t> copies;
   for (Placement const& placement : scene.placements) copies[placement.solid] += placement.transforms.size();
+  PartSurfaces const surfaces(scene);
   std::uint64_t placed_triangles = 0;
   for (Solid const& solid : scene.solids) {
     std::cout << "  solid      " << solid.name << ", placed " << copies[solid.name] << " times\n";
     for (Part const& part : solid.parts) {
       placed_triangles += copies[solid.name] * part.mesh.triangles.size();
+      std::string const names = surfaces.listed(part);
       std::cout << "               " << part.mesh.triangles.size() << " triangles, " << part.inside << " in "
-                << part.outside << (part.surface.empty() ? "" : ", surface " + part.surface) << '\n';
+                << part.outside << (names.empty() ? "" : ", surface " + names) << '\n';
     }
   }
   std::cout << "  triangles  " << placed_triangles << " as placed\n  channels   " << scene.channels()

@@ -4,27 +4,24 @@
 
 #include <kodet/pdf/first_guess.hpp>
 #include <kodet/photon/name_index.hpp>
+#include <kodet/photon/part_surfaces.hpp>
 
 namespace kodet {
 namespace {
 
 double weight_of(Readout const& readout) { return std::fabs(readout.charge) + 1e-30; }
 
-bool detects(Surface const& surface) {
-  if (auto const* simple = std::get_if<SimpleSurface>(&surface.model)) return simple->detect.largest() > 0;
-  auto const* film = std::get_if<ThinFilmSurface>(&surface.model);
-  return film != nullptr && film->detect.largest() > 0;
-}
-
 }  // namespace
 
 std::vector<Vec3d> channel_centres(SceneDescription const& scene) {
   NameIndex const surface_named("surface", scene.surfaces);
+  PartSurfaces const surfaces(scene);
+  auto const detects = [&](std::string const& name) { return scene.surfaces[surface_named(name)].detects(); };
   std::vector<Vec3d> local_centres;
   for (Solid const& solid : scene.solids) {
     Boxd box;
     for (Part const& part : solid.parts) {
-      if (part.surface.empty() || !detects(scene.surfaces[surface_named(part.surface)])) continue;
+      if (std::ranges::none_of(surfaces.of(part), detects)) continue;
       for (Vec3f const vertex : part.mesh.vertices) box.grow(Vec3d(vertex));
     }
     local_centres.push_back(is_finite(box.low) ? box.centre() : Vec3d{});

@@ -19,13 +19,15 @@ namespace detail {
 
 inline constexpr int max_touching = 12;
 
-/// The nearest crossings, in order.
+/// The nearest crossings beyond `from`, in order.
 struct NearestFew {
+  double from = 0;
   float limit = infinity;
   int count = 0;
   bvh::Crossing crossings[max_touching];
 
   KODET_FUNCTION void add(bvh::Crossing const& crossing) {
+    if (crossing.distance <= from) return;
     limit = kodet::min(limit, bvh::upper_bound(crossing.distance + 2 * crossing.contact));
     if (count == max_touching && crossing.distance >= crossings[count - 1].distance) return;
     count = kodet::min(count + 1, max_touching);
@@ -102,6 +104,42 @@ struct FaceStack {
   }
 };
 
+/// Finds the boundary ahead, unless its faces are not parallel.
+template <class Node>
+KODET_FUNCTION bool find_clean_boundary(bvh::Tree<Node> const& tree, optics::Parts const& parts, Vec3d origin,
+                                        Vec3f direction, std::uint32_t medium, int layer,
+                                        Boundary& boundary) {
+  KODET_GPU_UNROLL(1)
+  for (double last = 0;;) {
+    NearestFew nearest;
+    nearest.from = last;
+    bvh::traverse(tree, origin, direction, nearest);
+    boundary = {};
+    if (nearest.count == 0) return true;
+
+    bvh::Crossing const first = nearest.crossings[0];
+    FaceStack stack;
+    int touching = 0;
+    KODET_GPU_UNROLL(1)
+    for (int i = 0; i < nearest.count; ++i) {
+      bvh::Crossing const crossing = nearest.crossings[i];
+      if (i > 0 && crossing.distance - first.distance > kodet::max(first.contact, crossing.contact) &&
+          crossing.distance - last > 3 * clearance(tree.frame, first.distance, stack.faces[0].cosine)) {
+        continue;
+      }
+      Face const face = face_at(tree, parts, crossing.slot, crossing.instance, direction);
+      stack.add(face);
+      nearest.crossings[touching++] = crossing;
+      last = crossing.distance;
+      if (!(dot(face.normal, stack.faces[0].normal) > 1 - 1e-5F)) return false;
+    }
+    boundary = boundary_between(tree.frame, stack.faces[0], first.distance, last);
+    stack.walk(medium, layer, boundary);
+    if (!parts.has_volumes() || join_volumes(tree, parts, nearest.crossings, touching, direction, boundary))
+      return true;
+  }
+}
+
 }  // namespace detail
 
 /// Turns the ray by a growing random angle, from 2e-7 rad, until all faces at its end are parallel. The
@@ -117,33 +155,9 @@ KODET_COLD_FUNCTION CrowdedBoundary resolve_crowded(bvh::Tree<Node> const tree, 
   for (std::uint32_t attempt = 0; attempt < attempts; ++attempt, angle = kodet::min(3 * angle, 4.0F)) {
     Vec3f const direction = normalized(
         aim + angle * random_across(aim, random.draw(purpose::nudge, step * attempts + attempt).a));
-    detail::NearestFew nearest;
-    bvh::traverse(tree, origin, direction, nearest);
-    if (nearest.count == 0) return {{}, direction};
-
-    bvh::Crossing const first = nearest.crossings[0];
-    detail::FaceStack stack;
-    double last = first.distance;
-    bool parallel = true;
-    int touching = 0;
-    KODET_GPU_UNROLL(1)
-    for (int i = 0; i < nearest.count && parallel; ++i) {
-      bvh::Crossing const crossing = nearest.crossings[i];
-      if (i > 0 && crossing.distance - first.distance > kodet::max(first.contact, crossing.contact) &&
-          crossing.distance - last > 3 * clearance(tree.frame, first.distance, stack.faces[0].cosine)) {
-        continue;
-      }
-      Face const face = face_at(tree, parts, crossing.slot, crossing.instance, direction);
-      stack.add(face);
-      nearest.crossings[touching++] = crossing;
-      last = crossing.distance;
-      parallel = dot(face.normal, stack.faces[0].normal) > 1 - 1e-5F;
-    }
-    if (!parallel) continue;
-    Boundary boundary = boundary_between(tree.frame, stack.faces[0], first.distance, last);
-    stack.walk(medium, layer, boundary);
-    if (parts.has_volumes()) join_volumes(tree, parts, nearest.crossings, touching, direction, boundary);
-    return {boundary, direction};
+    Boundary boundary;
+    if (detail::find_clean_boundary(tree, parts, origin, direction, medium, layer, boundary))
+      return {boundary, direction};
   }
   return {};
 }

@@ -11,7 +11,7 @@ namespace kodet {
 /// A photon in flight.
 struct Traveller {
   Photon photon;
-  std::uint32_t index;                 ///< In its batch.
+  std::uint32_t index = 0;             ///< In its batch.
   int layer = 0;                       ///< How many surfaces of the boundary ahead it has passed.
   std::uint32_t instance = bvh::none;  ///< The last one that it met. It only speeds up the search.
 

@@ -50,9 +50,10 @@ KODET_FUNCTION std::uint32_t undone_crossings(bvh::Tree<Node> const& tree, optic
 }  // namespace detail
 
 /// Makes `boundary` lead from the innermost volume that touching faces leave to the innermost that they
-/// enter. It stays as it is if a face bounds no volume.
+/// enter. It stays as it is if a face bounds no volume. Returns false if the faces undo each other, so that
+/// there is no boundary.
 template <class Node>
-KODET_FUNCTION void join_volumes(bvh::Tree<Node> const& tree, optics::Parts const& parts,
+KODET_FUNCTION bool join_volumes(bvh::Tree<Node> const& tree, optics::Parts const& parts,
                                  bvh::Crossing const* crossings, int count, Vec3f direction,
                                  Boundary& boundary) {
   std::uint32_t const undone = detail::undone_crossings(tree, parts, crossings, count, direction);
@@ -62,18 +63,15 @@ KODET_FUNCTION void join_volumes(bvh::Tree<Node> const& tree, optics::Parts cons
   for (int i = 0; i < count; ++i) {
     Face const face = face_at(tree, parts, crossings[i].slot, crossings[i].instance, direction);
     std::uint32_t const volume = parts.volume_of[tree.triangles[face.slot].part];
-    if (volume == optics::no_volume) return;
+    if (volume == optics::no_volume) return true;
     if ((undone >> i & 1) == 0)
       (face.from_inside ? left : entered).add({parts.volumes[volume].depth, volume, face});
   }
 
+  if (!left.any && !entered.any) return false;
+
   Face& joint = boundary.face;
   boundary.more_surfaces = false;
-  if (!left.any && !entered.any) {
-    joint.surface = optics::no_surface;
-    joint.far_medium = joint.near_medium;
-    return;
-  }
   std::uint32_t const from = left.any ? left.deepest.volume : parts.volumes[entered.shallowest.volume].mother;
   std::uint32_t const into =
       entered.any ? entered.deepest.volume : parts.volumes[left.shallowest.volume].mother;
@@ -83,6 +81,7 @@ KODET_FUNCTION void join_volumes(bvh::Tree<Node> const& tree, optics::Parts cons
   joint.far_medium = last.far_medium;
   joint.slot = last.slot;
   joint.instance = last.instance;
+  return true;
 }
 
 }  // namespace kodet

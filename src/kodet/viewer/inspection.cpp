@@ -16,10 +16,11 @@ struct WallTest {
     bvh::Crossing last{0, 0, bvh::none, bvh::none};
 
     KODET_FUNCTION void add(bvh::Crossing const& crossing) {
-      if (crossing.distance > last.distance &&
-          scene.optics.parts[scene.tree.triangles[crossing.slot].part].surface != optics::no_surface) {
-        last = crossing;
-      }
+      optics::PartRecord const& part = scene.optics.parts[scene.tree.triangles[crossing.slot].part];
+      bool const coated =
+          part.surface != optics::no_surface || (part.outward_surface != optics::no_surface &&
+                                                 part.outward_surface != scene.optics.parts.exit_surface);
+      if (coated && crossing.distance > last.distance) last = crossing;
     }
   };
 

@@ -1,5 +1,6 @@
 #include <set>
 
+#include <kodet/photon/part_surfaces.hpp>
 #include <kodet/viewer/palette.hpp>
 
 namespace kodet {
@@ -14,14 +15,15 @@ std::vector<Color> part_colors(SceneDescription const& scene) {
   for (Placement const& placement : scene.placements) {
     if (placement.channels) read_out.insert(placement.solid);
   }
+  PartSurfaces const surfaces_at(scene);
   std::vector<Color> colors;
   for (Solid const& solid : scene.solids) {
     std::size_t surfaces = 0;
     for (Part const& part : solid.parts) {
-      Color fallback = part.surface.empty() ? volume : wall;
+      bool const bare = surfaces_at.of(part).empty();
+      Color fallback = bare ? volume : wall;
       if (read_out.contains(solid.name))
-        fallback =
-            part.surface.empty() ? channel_glass : channel_surfaces[surfaces++ % std::size(channel_surfaces)];
+        fallback = bare ? channel_glass : channel_surfaces[surfaces++ % std::size(channel_surfaces)];
       colors.push_back(part.color.value_or(fallback));
     }
   }

@@ -4,7 +4,8 @@
 
 namespace kodet {
 
-SceneIndex::SceneIndex(SceneDescription const& scene) : scene_(&scene), channels_(scene.channel_of_copies()) {
+SceneIndex::SceneIndex(SceneDescription const& scene)
+    : scene_(&scene), surfaces_(scene), channels_(scene.channel_of_copies()) {
   std::vector<Boxd> boxes(scene.solids.size());
   for (std::size_t solid = 0; solid < boxes.size(); ++solid) {
     for (Part const& part : scene.solids[solid].parts) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kodet/photon/scene_description.hpp>
+#include <kodet/photon/part_surfaces.hpp>
 
 namespace kodet {
 
@@ -13,6 +13,7 @@ class SceneIndex {
   Solid const& solid(std::uint32_t copy) const { return scene_->solids[solid_number(copy)]; }
   /// Counted from 0 among the copies of its solid.
   std::uint32_t number_in_solid(std::uint32_t copy) const { return copies_[copy].number_in_solid; }
+  PartSurfaces const& surfaces() const { return surfaces_; }
   /// Or no_channel.
   std::int32_t channel(std::uint32_t copy) const { return channels_[copy]; }
   /// The middle of the box around a channel's solid.
@@ -27,6 +28,7 @@ class SceneIndex {
   };
 
   SceneDescription const* scene_;
+  PartSurfaces surfaces_;
   std::vector<Copy> copies_;
   std::vector<std::int32_t> channels_;
   std::vector<std::uint32_t> copy_of_channel_;

@@ -118,7 +118,7 @@ std::string pick_reply(EventDisplay& display, ViewSettings const& settings, floa
                   {"part", face.part},
                   {"inside", part.inside},
                   {"outside", part.outside},
-                  {"surface", part.surface},
+                  {"surface", index.surfaces().listed(part)},
                   {"position", json_of(face.position)},
                   {"share", face.share}};
     std::int32_t const channel = index.channel(face.copy);
