@@ -1,3 +1,4 @@
+#include <kodet/viewer/scene_index.hpp>
 #include <kodet/viewer/tracks.hpp>
 #include <kodet/viewer/viewer.hpp>
 
@@ -189,6 +190,16 @@ TEST_P(Render, RefusesWhatItCannotDraw) {
   EXPECT_REFUSED(viewer.render({.layers = 33}), "layers is 33");
   EXPECT_REFUSED(viewer.show_event(std::vector{hit(2, 0)}, {}), "channel 2");
   EXPECT_REFUSED(viewer.show_event((std::vector{hit(1, 0), hit(0, 0)}), {}), "rising");
+}
+
+TEST(SceneIndex, ACopyThatReportsToAChannelIsNotThatChannel) {
+  SceneDescription scene{"air"};
+  scene.solids = {{"box", {{make_box({1, 1, 1}), "air", "air"}}}};
+  scene.placements = {{"box", {{{5, 0, 0}}}, false, {1}}, {"box", {{{10, 0, 0}}, {{20, 0, 0}}}, true}};
+  SceneIndex const index(scene);
+  EXPECT_EQ(index.channel(0), 1);
+  EXPECT_EQ(index.channel_centre(0).x, 10);
+  EXPECT_EQ(index.channel_centre(1).x, 20);
 }
 
 TEST(ColorScale, SpansTheHitsButNotAFewLateOnes) {

@@ -19,8 +19,13 @@ SceneIndex::SceneIndex(SceneDescription const& scene)
   }
   std::vector<std::uint32_t> placed(scene.solids.size());
   for (auto const& [solid, transform] : scene.assembly().placements) {
-    if (channels_[copies_.size()] != no_channel) copy_of_channel_.push_back(copies_.size());
     copies_.push_back({solid, placed[solid]++, transform(boxes[solid].centre())});
+  }
+  std::uint32_t copy = 0;
+  for (Placement const& placement : scene.placements) {
+    for (std::size_t i = 0; i < placement.transforms.size(); ++i, ++copy) {
+      if (placement.channels) copy_of_channel_.push_back(copy);
+    }
   }
 }
 
