@@ -60,12 +60,12 @@ class Pipeline<Exec>::Run {
   }
 
   void operator()(TrackEvents const& light) {
-    require_run_size(0, light.events, light.photons);
+    require_run_size(light.first_event, light.events, light.photons);
     auto const steps =
         upload(exec_, "kodet::pipeline::steps", at_place("source", [&] { return light.track.steps(); }));
     for (std::uint64_t event = 0; event < light.events; event += steps_at_once) {
       Repeats const repeats{
-          static_cast<std::uint32_t>(event),
+          static_cast<std::uint32_t>(light.first_event + event),
           static_cast<std::uint32_t>(std::min<std::uint64_t>(steps_at_once, light.events - event)),
           light.photons};
       emit(pipeline_.emitter_.load(exec_, pipeline_.scene_, steps, light.track.cherenkov, transport_.seed, 0,
@@ -79,12 +79,12 @@ class Pipeline<Exec>::Run {
                          std::size_t const count = std::min(wanted, left.size());
                          return std::exchange(left, left.subspan(count)).first(count);
                        },
-                       light.cherenkov});
+                       light.cherenkov, light.first_step});
   }
 
   void operator()(StepReader const& light) {
     EventOrder order{"steps"};
-    std::uint64_t first = 0;
+    std::uint64_t first = light.first_step;
     for (auto part = light.read(steps_at_once); !part.empty(); part = light.read(steps_at_once)) {
       for (ParticleStep const& step : part) order.see(step.event);
       auto const steps =
@@ -128,6 +128,13 @@ class Pipeline<Exec>::Run {
     return fates_;
   }
 
+  template <class Particles>
+  std::uint64_t count(Particles const& light) {
+    counting_ = true;
+    (*this)(light);
+    return transport_.first_photon;
+  }
+
  private:
   std::size_t batch_size(std::size_t best_on_gpu) const {
     if (batch_size_ > 0) return std::min<std::size_t>(batch_size_, max_batch_photons);
@@ -155,6 +162,10 @@ class Pipeline<Exec>::Run {
   }
 
   void emit(std::uint64_t loaded) {
+    if (counting_) {
+      transport_.first_photon += loaded;
+      return;
+    }
     in_batches(loaded, [&](std::uint64_t done, Array<Photon, Exec> const& photons) {
       pipeline_.emitter_.emit(exec_, done, transport_.first_photon, photons);
     });
@@ -198,6 +209,7 @@ class Pipeline<Exec>::Run {
   DaqOptions daq_;
   std::size_t batch_size_;
   FateCounts fates_;
+  bool counting_ = false;
 };
 
 template <class Exec>
@@ -207,6 +219,13 @@ FateCounts Pipeline<Exec>::run(Light const& light, RunOptions const& options, Ob
   Run run(*this, options, observer);
   std::visit(run, light);
   return run.end();
+}
+
+template <class Exec>
+std::uint64_t Pipeline<Exec>::count(ParticleLight const& light, std::uint64_t seed) {
+  Observer const nobody;
+  Run run(*this, {{seed}}, nobody);
+  return std::visit([&](auto const& particles) { return run.count(particles); }, light);
 }
 
 #define KODET_INSTANTIATE(Exec) template class Pipeline<Exec>;

@@ -33,6 +33,9 @@ class Pipeline {
 
   FateCounts run(Light const& light, RunOptions const& options, Observer const& observer);
 
+  /// The photons that run() would make with this seed, without making them.
+  std::uint64_t count(ParticleLight const& light, std::uint64_t seed);
+
  private:
   class Run;
 

@@ -25,19 +25,25 @@ struct TrackEvents {
   Track track;
   std::uint64_t photons = 0;  ///< Exactly so many in each event; with 0, as many as the physics gives.
   std::uint64_t events = 1;
+  std::uint64_t first_event = 0;
 };
 
 /// Particles' steps, whose light is made on the back end.
 struct ParticleSteps {
   std::span<ParticleStep const> steps;
   WavelengthRange cherenkov{};
+  std::uint64_t first_step = 0;  ///< The number in the run of the first of them.
 };
 
 struct StepReader {
   /// Gives the next steps, at most as many as asked for and none at the end.
   std::function<std::span<ParticleStep const>(std::size_t)> read;
   WavelengthRange cherenkov{};
+  std::uint64_t first_step = 0;
 };
+
+/// Light whose photons the physics counts.
+using ParticleLight = std::variant<TrackEvents, ParticleSteps, StepReader>;
 
 /// Gives the next photons, at most as many as asked for and none at the end. What it gave must stay
 /// valid until it has been called twice more.

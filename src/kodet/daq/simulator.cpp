@@ -8,6 +8,7 @@ using Taker = std::function<void(Results const&)>;
 class Simulator::Engine {
  public:
   virtual ~Engine() = default;
+  virtual std::uint64_t count(ParticleLight const& light, std::uint64_t seed) = 0;
   virtual std::size_t scene_bytes() const = 0;
   virtual FateCounts run(Light const& light, SimulationOptions const& options, Taker const& take) = 0;
 };
@@ -19,6 +20,10 @@ class EngineOn final : public Simulator::Engine {
  public:
   EngineOn(Exec const& exec, SceneDescription const& scene, DaqResponse const& response)
       : exec_(exec), pipeline_(exec, Scene<Exec>(exec, scene), response) {}
+
+  std::uint64_t count(ParticleLight const& light, std::uint64_t seed) override {
+    return pipeline_.count(light, seed);
+  }
 
   std::size_t scene_bytes() const override { return pipeline_.scene().bytes(); }
 
@@ -83,6 +88,10 @@ Simulator::Simulator(Backend backend, SceneDescription const& scene, DaqResponse
       })) {}
 
 Simulator::~Simulator() = default;
+
+std::uint64_t Simulator::count(ParticleLight const& light, std::uint64_t seed) {
+  return engine_->count(light, seed);
+}
 
 std::size_t Simulator::scene_bytes() const { return engine_->scene_bytes(); }
 

@@ -37,6 +37,9 @@ class Simulator {
   /// The memory that the scene takes on the back end.
   std::size_t scene_bytes() const;
 
+  /// See Pipeline::count.
+  std::uint64_t count(ParticleLight const& light, std::uint64_t seed);
+
   Results run(Light const& light, SimulationOptions const& options = {});
 
   /// Hands the results to `take` in parts, so that memory stays bounded.

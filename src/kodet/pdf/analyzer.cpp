@@ -76,16 +76,19 @@ class AnalyzerOn final : public Analyzer {
   void map(MapRequest const& request, std::uint64_t seed,
            std::function<void(MapPart const&)> const& take) override {
     request.validate(channels_);
+    std::uint64_t const end = std::min(request.end_voxel, request.voxels());
+    if (request.first_voxel >= end) return;
     std::uint64_t const photons_at_once = is_gpu<Exec> ? 1 << 28 : 1 << 22;
     std::uint64_t const at_once =
         clamp<std::uint64_t>(std::min((1 << 24) / (std::uint64_t{channels_} * request.time_bins),
                                       photons_at_once / request.photons),
-                             1, request.voxels());
+                             1, end - request.first_voxel);
     auto const totals = allocate<std::uint32_t>(exec_, "kodet::map::hits", at_once * channels_);
     auto const counts =
         allocate<std::uint32_t>(exec_, "kodet::map::counts", totals.size() * request.time_bins);
-    for (MapPart part; part.first_voxel < request.voxels(); part.first_voxel += part.voxels) {
-      part.voxels = std::min(at_once, request.voxels() - part.first_voxel);
+    MapPart part;
+    for (part.first_voxel = request.first_voxel; part.first_voxel < end; part.first_voxel += part.voxels) {
+      part.voxels = std::min(at_once, end - part.first_voxel);
       FlashEvents light{request.flash, request.photons, part.voxels, part.first_voxel};
       light.flash.time = 0;
       for (std::uint64_t i = 0; i < part.voxels; ++i)

@@ -16,6 +16,8 @@ struct MapRequest {
   std::uint64_t photons = 0;  ///< From each voxel.
   float longest_time = 0;     ///< The histograms run from 0 to this.
   std::uint32_t time_bins = 32;
+  /// Only the voxels from the first up to, but without, the end are made.
+  std::uint64_t first_voxel = 0, end_voxel = ~std::uint64_t{0};
 
   std::uint64_t voxels() const { return std::uint64_t{shape[0]} * shape[1] * shape[2]; }
   Vec3d centre_of(std::uint64_t voxel) const;
