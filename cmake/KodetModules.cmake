@@ -1,7 +1,8 @@
 # The modules, from the bottom up, and those that each uses directly. The build, the installed package and the
 # check of the includes all read this one table.
-set(kodet_all_modules core backends fft geometry photon daq pdf viewer seeding tomo io)
+set(kodet_all_modules core mpi backends fft geometry photon daq pdf viewer seeding tomo io)
 set(kodet_core_uses)
+set(kodet_mpi_uses core)
 set(kodet_backends_uses core)
 set(kodet_fft_uses backends)
 set(kodet_geometry_uses backends)

@@ -1,3 +1,6 @@
 kodet_add_script_test(simulate_command simulate_test.py)
 kodet_add_script_test(fit_and_map_commands fit_and_map_test.py)
+kodet_add_script_test(command_faults faults_test.py)
+set_tests_properties(command_faults PROPERTIES
+  ENVIRONMENT_MODIFICATION PYTHONPATH=path_list_append:${PROJECT_SOURCE_DIR}/tests/tomo)
 kodet_add_script_test(optics_references optics_reference_test.py)

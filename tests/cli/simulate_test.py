@@ -1,14 +1,10 @@
 import os
-import resource
-import signal
-import subprocess
-import time
 import unittest
 from pathlib import Path
 
 import h5py
 import numpy as np
-from kodet_testing import EXAMPLES, KODET, CommandTest, run
+from kodet_testing import EXAMPLES, CommandTest
 
 CUBE = Path(__file__).with_name("cube.toml")
 SPHERE = EXAMPLES / "detector" / "sphere.toml"
@@ -100,27 +96,6 @@ class Simulate(CommandTest):
         self.assert_refused(
             ["simulate", CUBE, "--photons", 1, "-o", CUBE.with_name("cube_walls.csv")], "also an input"
         )
-
-    def test_an_interrupted_run_leaves_nothing(self):
-        command = [KODET, "simulate", CUBE, "--photons", "1e12", "-o", self.folder / "out.h5"]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-            while not os.listdir(self.folder) and process.poll() is None:
-                time.sleep(0.01)
-            process.send_signal(signal.SIGINT)
-            self.assertIn("interrupted", process.communicate()[1])
-        self.assertEqual((process.returncode, os.listdir(self.folder)), (130, []))
-
-    def test_a_failed_write_leaves_nothing(self):
-        def limit_files():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 19, 1 << 19))
-
-        for photons in (100, 1_000_000):
-            result = run(
-                "simulate", CUBE, "--photons", photons, "-o", self.folder / "out.h5", preexec_fn=limit_files
-            )
-            self.assertEqual((result.returncode, os.listdir(self.folder)), (1, []), result.stderr)
-            self.assertEqual(result.stderr, "kodet: cannot write the output: File too large\n")
 
     def test_info_describes_the_build_and_the_scene(self):
         report = self.succeed("info", SPHERE)

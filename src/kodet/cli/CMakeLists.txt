@@ -2,9 +2,14 @@ find_package(CLI11 REQUIRED)
 
 kodet_add_program(kodet USES io
   KERNELS session.cpp
-  HOST command.cpp fit.cpp info.cpp interruption.cpp main.cpp map.cpp progress.cpp
+  HOST command.cpp failure.cpp fit.cpp info.cpp interruption.cpp launch.cpp main.cpp map.cpp progress.cpp
     reconstruct.cpp seed.cpp simulate.cpp
   LIBRARIES CLI11::CLI11 HDF5::HDF5)
+
+if(TARGET kodet::mpi)
+  target_link_libraries(kodet PRIVATE $<LINK_ONLY:kodet::mpi>)
+  set_source_files_properties(launch.cpp PROPERTIES COMPILE_DEFINITIONS KODET_HAS_MPI)
+endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)

@@ -7,6 +7,7 @@
 #include <kodet/io/optics/fit_file.hpp>
 #include <kodet/io/optics/readout_file.hpp>
 #include <kodet/io/optics/scene_file.hpp>
+#include <kodet/pdf/shared_analysis.hpp>
 
 namespace kodet::cli {
 namespace {
@@ -18,7 +19,7 @@ struct Arguments {
   SourceFitOptions options;
 };
 
-void fit(Arguments const& arguments, Backend backend) {
+void fit(Arguments const& arguments, Ranks& ranks, Backend backend) {
   SceneFile file = read_scene_file(arguments.scene);
   if (!file.source) throw InputError(arguments.scene, ": has no [source] to serve as the hypothesis");
   if (arguments.photons == 0 && std::holds_alternative<Flash>(*file.source))
@@ -29,28 +30,28 @@ void fit(Arguments const& arguments, Backend backend) {
   double seconds = 0;
   {
     ProgressBar bar("fitting");
-    std::uint64_t event = 0;
     SourceFitOptions options = arguments.options;
     options.use_charge = !arguments.time_only && events.has_charge();
-    options.on_probe = [&] { bar.update(static_cast<double>(event) / static_cast<double>(events.events())); };
+    options.on_probe = [&] { ranks.check(); };
     SourceFitter fitter = at_place(arguments.scene, [&] {
       return SourceFitter(backend, file.scene, file.daq, *file.source, arguments.photons, options);
     });
-    FitWriter writer(arguments.output, file.files, fitter.names());
+    auto const read = [&](std::uint64_t i) { return events.read(static_cast<std::uint32_t>(i)); };
+    std::optional<FitWriter> writer;
+    if (ranks.rank() == 0) writer.emplace(arguments.output, file.files, fitter.names());
     // A flaw in a late event must not cost the hours spent on the earlier ones.
-    for (std::uint64_t i = 0; i < events.events(); ++i) events.read(static_cast<std::uint32_t>(i));
-    for (; event < events.events(); ++event) {
-      options.on_probe();
-      Observation const observed = events.read(static_cast<std::uint32_t>(event));
-      SourceFit const result = fitter.fit(observed);
-      writer.append(static_cast<std::uint32_t>(event), observed.size(), result);
-      ++outcomes.at(static_cast<int>(result.status));
-    }
-    writer.commit();
+    for (std::uint64_t i = ranks.rank(); i < events.events(); i += ranks.size()) read(i);
+    fit_events(ranks, fitter, events.events(), read, [&](FittedEvent const& fitted) {
+      writer->append(fitted.event, fitted.channels_hit, fitted.fit);
+      ++outcomes.at(static_cast<int>(fitted.fit.status));
+      bar.update((fitted.event + 1.0) / static_cast<double>(events.events()));
+    });
+    if (!writer) return;
+    writer->commit();
     seconds = bar.elapsed_seconds();
   }
   std::cout << events.events() << " events in " << std::setprecision(3) << seconds << " s on "
-            << to_string(backend) << '\n';
+            << to_string(backend) << on_ranks(ranks) << '\n';
   for (std::size_t i = 0; i < outcomes.size(); ++i)
     std::cout << "  " << std::left << std::setw(15) << fit_status_names[i] << outcomes[i] << '\n';
   std::cout << "wrote " << arguments.output << '\n';
@@ -60,8 +61,9 @@ void fit(Arguments const& arguments, Backend backend) {
 
 void add_fit(CLI::App& app) {
   auto const given = std::make_shared<Arguments>();
-  CLI::App& command = add_command(app, "fit", "Fit the scene's source to events, by simulating it",
-                                  [given](Backend backend) { fit(*given, backend); });
+  CLI::App& command =
+      add_shared_command(app, "fit", "Fit the scene's source to events, by simulating it",
+                         [given](Ranks& ranks, Backend backend) { fit(*given, ranks, backend); });
   command.add_option("scene", given->scene, "The scene, whose [source] is the hypothesis")->required();
   command
       .add_option("events", given->events,

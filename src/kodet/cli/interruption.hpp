@@ -2,7 +2,14 @@
 
 namespace kodet::cli {
 
-/// While it lives, a first Ctrl-C or SIGTERM is only noted, and a second one ends the program at once.
+/// Makes Ctrl-C, SIGTERM and SIGHUP remove unfinished outputs and end the program at once, whatever it is
+/// doing. Call it before any thread starts.
+void end_cleanly_on_signals();
+
+/// For all ranks but one, since they are interrupted together.
+void end_in_silence();
+
+/// While it lives, a first signal is only noted.
 class InterruptionWatch {
  public:
   InterruptionWatch();

@@ -4,33 +4,22 @@
 #include <hdf5.h>
 
 #include <kodet/cli/check.hpp>
+#include <kodet/cli/failure.hpp>
 #include <kodet/cli/fit.hpp>
 #include <kodet/cli/info.hpp>
+#include <kodet/cli/interruption.hpp>
 #include <kodet/cli/map.hpp>
-#include <kodet/cli/progress.hpp>
 #include <kodet/cli/reconstruct.hpp>
 #include <kodet/cli/render.hpp>
 #include <kodet/cli/seed.hpp>
 #include <kodet/cli/simulate.hpp>
 #include <kodet/cli/view.hpp>
-#include <kodet/core/error.hpp>
 #include <kodet/core/version.hpp>
-
-namespace {
-
-constexpr int failed = 1;
-constexpr int refused = 2;
-
-int report(std::string const& message, int status) {
-  std::cerr << "kodet: " << message << '\n';
-  return status;
-}
-
-}  // namespace
 
 int main(int argc, char** argv) {
   // Every file is closed before the end, and HDF5 1.10 would crash at exit over one that failed to close.
   H5dont_atexit();
+  kodet::cli::end_cleanly_on_signals();
 
   CLI::App app("Detector physics on CUDA and OpenMP. Units are mm, ns, nm and rad.", "kodet");
   app.set_version_flag("--version", "kodet " + kodet::version());
@@ -51,13 +40,9 @@ int main(int argc, char** argv) {
     return 0;
   } catch (CLI::Success const& request) {
     return app.exit(request);
-  } catch (CLI::ParseError const& error) {
-    return report(kodet::text(error.what(), " (see --help)"), refused);
-  } catch (kodet::InputError const& error) {
-    return report(error.what(), refused);
-  } catch (kodet::cli::Interrupted const& interruption) {
-    return report("interrupted; no output was written", 128 + interruption.signal);
-  } catch (std::exception const& error) {
-    return report(error.what(), failed);
+  } catch (...) {
+    auto const failure = kodet::cli::Failure::from(std::current_exception());
+    failure.print();
+    return failure.status;
   }
 }

@@ -6,7 +6,7 @@
 #include <kodet/cli/progress.hpp>
 #include <kodet/io/optics/map_file.hpp>
 #include <kodet/io/optics/scene_file.hpp>
-#include <kodet/pdf/analyzer.hpp>
+#include <kodet/pdf/shared_analysis.hpp>
 
 namespace kodet::cli {
 namespace {
@@ -18,7 +18,7 @@ struct Arguments {
   MapRequest request;
 };
 
-void map(Arguments const& arguments, Backend backend) {
+void map(Arguments const& arguments, Ranks& ranks, Backend backend) {
   SceneFile const file = read_scene_file(arguments.scene);
   if (!file.source || !std::holds_alternative<Flash>(*file.source)) {
     throw InputError(arguments.scene,
@@ -39,17 +39,20 @@ void map(Arguments const& arguments, Backend backend) {
   double seconds = 0;
   {
     ProgressBar bar("mapping");
-    MapWriter writer(arguments.output, file.files, request, analyzer->channels(), arguments.seed);
-    analyzer->map(request, arguments.seed, [&](MapPart const& part) {
-      writer.append(part);
+    std::optional<MapWriter> writer;
+    if (ranks.rank() == 0)
+      writer.emplace(arguments.output, file.files, request, analyzer->channels(), arguments.seed);
+    make_map(ranks, *analyzer, request, arguments.seed, [&](MapPart const& part) {
+      writer->append(part);
       bar.update(static_cast<double>(part.first_voxel + part.voxels) / static_cast<double>(request.voxels()));
     });
-    writer.commit();
+    if (!writer) return;
+    writer->commit();
     seconds = bar.elapsed_seconds();
   }
   std::cout << request.voxels() << " voxels and " << analyzer->channels() << " channels in "
-            << std::setprecision(3) << seconds << " s on " << to_string(backend) << "\nwrote "
-            << arguments.output << '\n';
+            << std::setprecision(3) << seconds << " s on " << to_string(backend) << on_ranks(ranks)
+            << "\nwrote " << arguments.output << '\n';
 }
 
 }  // namespace
@@ -58,8 +61,8 @@ void add_map(CLI::App& app) {
   auto const given = std::make_shared<Arguments>();
   MapRequest& request = given->request;
   CLI::App& command =
-      add_command(app, "map", "Tabulate detection probabilities and arrival times over a grid",
-                  [given](Backend backend) { map(*given, backend); });
+      add_shared_command(app, "map", "Tabulate detection probabilities and arrival times over a grid",
+                         [given](Ranks& ranks, Backend backend) { map(*given, ranks, backend); });
   command.add_option("scene", given->scene, "The scene, whose [source] is moved to each voxel")->required();
   command.add_option("-o,--output", given->output, "The HDF5 file to write")->required();
   command.add_option("--photons", request.photons, "Photons from each voxel")

@@ -15,7 +15,6 @@ ProgressBar::~ProgressBar() {
 }
 
 void ProgressBar::update(double fraction_done) {
-  if (watch_.signal() != 0) throw Interrupted{watch_.signal()};
   double const now = elapsed_seconds();
   if (now < drawn_at_ + 0.1 || fraction_done <= 0 || isatty(STDERR_FILENO) == 0) return;
   drawn_at_ = now;

@@ -142,7 +142,7 @@ void set_processing(Arguments const& given, Job& job) {
       paganin_length(*given.paganin, *given.energy, *given.distance, *job.pixel_size_mm);
 }
 
-void reconstruct(Backend backend, Arguments const& given) {
+void reconstruct(Ranks& ranks, Backend backend, Arguments const& given) {
   Job job = {.source = {.projections = {given.scan.begin(), given.scan.end()}}};
   std::string ignored;
   if (given.scan.size() == 1 && lowercase(given.scan[0]).ends_with(".par")) {
@@ -162,9 +162,10 @@ void reconstruct(Backend backend, Arguments const& given) {
   double seconds = 0;
   {
     ProgressBar bar("reconstructing");
-    summary = run_job(backend, job, {note, [&](double done) { bar.update(done); }});
+    summary = run_job(ranks, backend, job, {note, [&](double done) { bar.update(done); }});
     seconds = bar.elapsed_seconds();
   }
+  if (ranks.rank() > 0) return;
   if (!ignored.empty()) note(given.scan[0] + ": these keys were not honoured: " + ignored);
   if (!job.sweep.empty()) {
     std::cout << "centres " << job.sweep.front() << " to " << job.sweep.back() << ", one a slice\n";
@@ -174,7 +175,7 @@ void reconstruct(Backend backend, Arguments const& given) {
   }
   std::cout << job.output.string() << ": " << summary.slices << " x " << summary.height << " x "
             << summary.width << " in " << std::setprecision(3) << seconds << " s on " << describe(backend)
-            << '\n';
+            << on_ranks(ranks) << '\n';
 }
 
 void add_scan_options(CLI::App& command, Arguments& to) {
@@ -225,8 +226,9 @@ void add_preparation_options(CLI::App& command, Arguments& to) {
 
 void add_reconstruct(CLI::App& app) {
   auto const given = std::make_shared<Arguments>();
-  CLI::App& command = add_command(app, "reconstruct", "Reconstruct a parallel-beam tomography scan",
-                                  [given](Backend backend) { reconstruct(backend, *given); });
+  CLI::App& command =
+      add_shared_command(app, "reconstruct", "Reconstruct a parallel-beam tomography scan",
+                         [given](Ranks& ranks, Backend backend) { reconstruct(ranks, backend, *given); });
   command
       .add_option("scan", given->scan,
                   "An HDF5 or NeXus file, a PyHST .par file, or TIFF or EDF files, their folder or a pattern")

@@ -19,10 +19,10 @@ void render(Arguments const& arguments, Backend backend) {
     throw InputError(arguments.output, ": pictures are written as PNG; end the name in .png");
   ViewSettings const& settings = arguments.settings;
   EventDisplay display(backend, arguments.scene, arguments.hits);
+  OutputFile output(arguments.output, display.files());
   Picture picture = display.picture(settings);
   if (!display.hits(settings).empty()) draw_color_bar(picture, display.legend(settings));
 
-  OutputFile output(arguments.output, display.files());
   write_png(output.temporary(), picture);
   output.commit();
 

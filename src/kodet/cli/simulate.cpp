@@ -7,6 +7,7 @@
 #include <kodet/cli/progress.hpp>
 #include <kodet/cli/simulate.hpp>
 #include <kodet/core/error.hpp>
+#include <kodet/daq/shared_run.hpp>
 #include <kodet/io/optics/event_file.hpp>
 #include <kodet/io/optics/light_file.hpp>
 #include <kodet/io/optics/scene_file.hpp>
@@ -77,9 +78,9 @@ Job job_from(Arguments const& arguments, SceneFile& file) {
           static_cast<double>(arguments.photons) * static_cast<double>(arguments.events), arguments.scene};
 }
 
-void print_summary(FateCounts const& fates, std::uint64_t events, Backend backend, double seconds) {
-  std::printf("%" PRIu64 " photons in %" PRIu64 " event%s, %.3g s on %s (%s)\n", fates.total(), events,
-              events == 1 ? "" : "s", seconds, to_string(backend).c_str(), describe(backend).c_str());
+void print_summary(FateCounts const& fates, std::uint64_t events, std::string const& where, double seconds) {
+  std::printf("%" PRIu64 " photons in %" PRIu64 " event%s, %.3g s on %s\n", fates.total(), events,
+              events == 1 ? "" : "s", seconds, where.c_str());
   for (std::size_t i = 0; i < fate_names.size(); ++i) {
     std::printf("  %-17s %12" PRIu64 "  %7.3f%%\n", fate_names[i], fates.counts[i],
                 100 * static_cast<double>(fates.counts[i]) /
@@ -87,7 +88,7 @@ void print_summary(FateCounts const& fates, std::uint64_t events, Backend backen
   }
 }
 
-void simulate(Arguments const& arguments, Backend backend) {
+void simulate(Arguments const& arguments, Ranks& ranks, Backend backend) {
   SceneFile file = read_scene_file(arguments.scene);
   Job const job = job_from(arguments, file);
   SimulationOptions const options = options_from(arguments);
@@ -95,23 +96,28 @@ void simulate(Arguments const& arguments, Backend backend) {
   double seconds = 0;
   {
     ProgressBar bar("simulating");
-    EventWriter writer(arguments.output, file.files, {backend, job.events, file.scene.channels()}, options);
+    std::optional<EventWriter> writer;
+    if (ranks.rank() == 0)
+      writer.emplace(arguments.output, file.files, RunSummary{backend, job.events, file.scene.channels()},
+                     options);
     Simulator simulator = at_place(arguments.scene, [&] { return Simulator(backend, file.scene, file.daq); });
     double done = 0;
     at_place(job.origin, [&] {
-      simulator.run(job.light, options, [&](Results const& part) {
-        writer.append(part);
+      kodet::simulate(ranks, simulator, job.light, options, [&](Results const& part) {
+        writer->append(part);
         fates += part.fates;
         if (!part.hits.empty()) done = part.hits.back().event / static_cast<double>(job.events);
         bar.update(job.photons > 0 ? static_cast<double>(fates.total()) / job.photons : done);
       });
-      if (fates.total() == 0 && job.photons > 0)
+      if (writer && fates.total() == 0 && job.photons > 0)
         throw InputError("the track makes no light: it is too slow, and nothing scintillates");
     });
-    writer.commit();
+    if (!writer) return;
+    writer->commit();
     seconds = bar.elapsed_seconds();
   }
-  print_summary(fates, job.events, backend, seconds);
+  print_summary(fates, job.events, text(to_string(backend), " (", describe(backend), on_ranks(ranks), ")"),
+                seconds);
   std::printf("wrote %s\n", arguments.output.c_str());
 }
 
@@ -121,8 +127,8 @@ void add_simulate(CLI::App& app) {
   auto const given = std::make_shared<Arguments>();
   SimulationOptions& options = given->options;
   CLI::App& command =
-      add_command(app, "simulate", "Send photons through a detector and read out its channels",
-                  [given](Backend backend) { simulate(*given, backend); });
+      add_shared_command(app, "simulate", "Send photons through a detector and read out its channels",
+                         [given](Ranks& ranks, Backend backend) { simulate(*given, ranks, backend); });
   command.add_option("scene", given->scene, "The scene, a TOML file")->required();
   command.add_option("-o,--output", given->output, "The HDF5 file to write")->required();
   auto* photons =

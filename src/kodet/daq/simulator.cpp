@@ -29,6 +29,8 @@ class EngineOn final : public Simulator::Engine {
 
   FateCounts run(Light const& light, SimulationOptions const& options, Taker const& take) override {
     std::uint64_t tracks_left = options.tracks;
+    // Kept between batches: mapping fresh memory takes longer than a GPU needs to fill it.
+    Results ended, read_out;
     typename Pipeline<Exec>::Observer observer;
     observer.on_start = [&](Array<Photon const, Exec> const& photons, TransportOptions const& transport) {
       std::size_t const count = std::min<std::uint64_t>(tracks_left, photons.size());
@@ -36,7 +38,7 @@ class EngineOn final : public Simulator::Engine {
       trace(slice(photons, 0, count), transport, take);
     };
     observer.on_end = [&](Array<Photon const, Exec> const& photons, Tally<Exec> const& tally) {
-      Results part;
+      Results& part = ended;
       part.fates = tally.fates;
       if (options.keep_hits) download(exec_, tally.hits, part.hits);
       if (options.keep_photons)
@@ -44,7 +46,7 @@ class EngineOn final : public Simulator::Engine {
       take(part);
     };
     observer.on_readouts = [&](Array<Readout const, Exec> const& readouts) {
-      Results part;
+      Results& part = read_out;
       download(exec_, readouts, part.readouts);
       std::erase_if(part.readouts, [](Readout const& readout) { return readout.count == 0; });
       take(part);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include <kodet/io/column_writer.hpp>
@@ -22,8 +23,12 @@ GrowingDataset::GrowingDataset(hid_t parent, std::string const& name, hid_t type
   Handle const space(H5Screate_simple(rank, empty.data(), limit.data()));
   Handle const properties(H5Pcreate(H5P_DATASET_CREATE));
   H5Pset_chunk(properties, rank, chunk.data());
-  dataset_ = Handle(
-      check_write(H5Dcreate2(parent, name.c_str(), type, space, H5P_DEFAULT, properties, H5P_DEFAULT)));
+  // With nothing to fill and no cache, values go from the caller's memory straight to the file.
+  H5Pset_fill_time(properties, H5D_FILL_TIME_NEVER);
+  Handle const access(H5Pcreate(H5P_DATASET_ACCESS));
+  H5Pset_chunk_cache(access, 0, 0, H5D_CHUNK_CACHE_W0_DEFAULT);
+  dataset_ =
+      Handle(check_write(H5Dcreate2(parent, name.c_str(), type, space, H5P_DEFAULT, properties, access)));
   if (!units.empty()) write_attribute(dataset_, "units", units);
 }
 
@@ -33,6 +38,51 @@ void GrowingDataset::append(void const* values, hsize_t rows) {
   check_write(H5Dset_extent(dataset_, size.data()));
   write_block(dataset_, {rows_, 0}, {rows, width_}, type_, values);
   rows_ += rows;
+}
+
+Columns::Columns(hid_t parent, std::string const& name, std::size_t record_bytes)
+    : group_(create_group(parent, name)), record_bytes_(record_bytes) {}
+
+void Columns::add(GrowingDataset dataset, std::size_t offset, std::size_t bytes, Pick pick) {
+  columns_.push_back({std::move(dataset), offset, bytes, pick});
+}
+
+void Columns::append(std::span<std::byte const> records) {
+  std::size_t const rows = records.size() / record_bytes_;
+  if (rows == 0) return;
+  for (Column& column : columns_) column.picked.resize(std::max(column.picked.size(), rows * column.bytes));
+
+  // In blocks that stay in cache while each of their columns is picked out.
+  constexpr std::size_t block = 1 << 12;
+  bool const large = rows > 8 * block;
+#pragma omp parallel for if (large)
+  for (std::size_t first = 0; first < rows; first += block) {
+    for (Column& column : columns_) {
+      column.pick(&records[first * record_bytes_ + column.offset], std::min(block, rows - first),
+                  &column.picked[first * column.bytes]);
+    }
+  }
+
+  finish_writing();
+  for (Column& column : columns_) column.picked.swap(column.being_written);
+  auto const write = [columns = std::span(columns_), rows] {
+    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);  // a setting of each thread
+    for (Column& column : columns) column.dataset.append(column.being_written.data(), rows);
+  };
+  hbool_t thread_safe = false;
+  H5is_library_threadsafe(&thread_safe);
+  if (!large || !thread_safe) return write();
+  writing_ = std::async(std::launch::async, write);
+}
+
+void Columns::finish_writing() {
+  if (writing_.valid()) writing_.get();
+}
+
+void Columns::close() {
+  finish_writing();
+  for (Column& column : columns_) column.dataset.close();
+  group_.close();
 }
 
 }  // namespace kodet::hdf5

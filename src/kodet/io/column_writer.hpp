@@ -1,7 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <cstring>
+#include <future>
 
 #include <kodet/core/vec3.hpp>
 #include <kodet/io/hdf5.hpp>
@@ -27,13 +27,43 @@ class GrowingDataset {
   hsize_t rows_ = 0;
 };
 
-/// Appends records to a group that has one dataset for each of their members.
+/// A group with one dataset for each member of some records. Large parts are written by another thread, if
+/// the library allows that, so a failure may be thrown by the next call.
+class Columns {
+ public:
+  /// Copies one member of each record to `values`.
+  using Pick = void (*)(std::byte const* member, std::size_t records, std::byte* values);
+
+  Columns(hid_t parent, std::string const& name, std::size_t record_bytes);
+
+  hid_t group() const { return group_; }
+  void add(GrowingDataset dataset, std::size_t offset, std::size_t bytes, Pick pick);
+  void append(std::span<std::byte const> records);
+  void close();
+
+ private:
+  struct Column {
+    GrowingDataset dataset;
+    std::size_t offset, bytes;
+    Pick pick;
+    std::vector<std::byte> picked{}, being_written{};
+  };
+
+  void finish_writing();
+
+  Handle group_;
+  std::size_t record_bytes_;
+  std::vector<Column> columns_;
+  std::future<void> writing_;  ///< Last, so that its thread ends before the rest goes.
+};
+
+/// Columns for the members of `Record`.
 template <class Record>
 class ColumnWriter {
  public:
-  ColumnWriter(hid_t parent, std::string const& name) : group_(create_group(parent, name)) {}
+  ColumnWriter(hid_t parent, std::string const& name) : columns_(parent, name, sizeof(Record)) {}
 
-  hid_t group() const { return group_; }
+  hid_t group() const { return columns_.group(); }
 
   template <class T>
   void add(std::string const& name, T Record::*member, std::string const& units = "") {
@@ -44,35 +74,14 @@ class ColumnWriter {
     add_column<T, 3>(name, offset_of(member), units);
   }
 
-  void append(std::span<Record const> records) {
-    // In blocks that stay in cache while each of their columns is picked out.
-    constexpr std::size_t block = 1 << 16;
-    for (; !records.empty(); records = records.subspan(std::min(block, records.size()))) {
-      auto const part = records.first(std::min(block, records.size()));
-      for (Column& column : columns_) {
-        bytes_.resize(part.size() * column.bytes);
-        column.pick(part, column.offset, bytes_.data());
-        column.dataset.append(bytes_.data(), part.size());
-      }
-    }
-  }
-
-  void close() {
-    for (Column& column : columns_) column.dataset.close();
-    group_.close();
-  }
+  void append(std::span<Record const> records) { columns_.append(std::as_bytes(records)); }
+  void close() { columns_.close(); }
 
  private:
-  struct Column {
-    GrowingDataset dataset;
-    std::size_t offset, bytes;
-    void (*pick)(std::span<Record const>, std::size_t, char*);
-  };
-
   template <std::size_t Bytes>
-  static void pick(std::span<Record const> records, std::size_t offset, char* values) {
-    for (std::size_t i = 0; i < records.size(); ++i)
-      std::memcpy(values + i * Bytes, reinterpret_cast<char const*>(&records[i]) + offset, Bytes);
+  static void pick(std::byte const* member, std::size_t records, std::byte* values) {
+    for (std::size_t i = 0; i < records; ++i)
+      std::memcpy(values + i * Bytes, member + i * sizeof(Record), Bytes);
   }
 
   template <class T>
@@ -83,13 +92,11 @@ class ColumnWriter {
 
   template <class T, std::size_t Width>
   void add_column(std::string const& name, std::size_t offset, std::string const& units) {
-    columns_.push_back({GrowingDataset(group_, name, native_type<T>(), Width, units), offset,
-                        Width * sizeof(T), pick<Width * sizeof(T)>});
+    columns_.add(GrowingDataset(group(), name, native_type<T>(), Width, units), offset, Width * sizeof(T),
+                 pick<Width * sizeof(T)>);
   }
 
-  Handle group_;
-  std::vector<Column> columns_;
-  std::vector<char> bytes_;
+  Columns columns_;
 };
 
 }  // namespace kodet::hdf5

@@ -2,8 +2,11 @@
 #include <cstdio>
 #include <cstring>
 #include <memory>
+#include <mutex>
 #include <random>
+#include <set>
 
+#include <fcntl.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -14,9 +17,37 @@ namespace kodet {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+constexpr char const* unfinished_ending = ".partial";
+
+struct Unfinished {
+  std::mutex mutex;
+  std::set<Path> files;
+};
+
+/// It never dies, since a signal may come while the program exits.
+Unfinished& unfinished() {
+  static auto* const all = new Unfinished;
+  return *all;
+}
+
+void write_to_disk(Path const& path) {
+  int const file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  // Some file systems cannot be asked.
+  int const error = file >= 0 && (fdatasync(file) == 0 || errno == EINVAL) ? 0 : errno;
+  if (file >= 0) close(file);
+  if (error != 0) throw WriteError(std::strerror(error));
+}
+
+}  // namespace
+
 void require_readable(Path const& path) {
   if (access(path.c_str(), R_OK) != 0) throw InputError(path.string(), ": ", std::strerror(errno));
   if (fs::is_directory(path)) throw InputError(path.string(), ": is a folder, not a file");
+  if (path.extension() == unfinished_ending)
+    throw InputError(path.string(),
+                     ": was left unfinished by a run that was killed; delete it, and run again");
 }
 
 std::string read_file(Path const& path) {
@@ -40,6 +71,15 @@ std::string read_file(Path const& path) {
   return bytes;
 }
 
+WriteError::WriteError(std::string const& cause)
+    : std::runtime_error("cannot write the output: " + cause +
+                         "; make room on its disk or choose another place. Any earlier output is untouched") {
+}
+
+void check_written(std::ios const& stream) {
+  if (!stream) throw WriteError(std::strerror(errno));
+}
+
 OutputFile::OutputFile(Path const& path, std::vector<Path> const& inputs) {
   std::error_code error;
   for (Path const& input : inputs) {
@@ -53,17 +93,35 @@ OutputFile::OutputFile(Path const& path, std::vector<Path> const& inputs) {
   }
   path_ = fs::weakly_canonical(path, error);
   if (error) throw InputError(path.string(), ": ", error.message());
-  temporary_ = text(path_.string(), '.', std::hex, std::random_device()(), ".partial");
+  temporary_ = text(path_.string(), '.', std::hex, std::random_device()(), unfinished_ending);
+  std::lock_guard const lock(unfinished().mutex);
   std::FILE* file = std::fopen(temporary_.c_str(), "wbx");
+  if (file == nullptr && (errno == ENOSPC || errno == EDQUOT)) throw WriteError(std::strerror(errno));
   if (file == nullptr) throw InputError(path.string(), ": cannot be written: ", std::strerror(errno));
   std::fclose(file);
+  unfinished().files.insert(temporary_);
 }
 
 OutputFile::~OutputFile() {
+  std::lock_guard const lock(unfinished().mutex);
   std::error_code ignored;
   fs::remove(temporary_, ignored);
+  unfinished().files.erase(temporary_);
 }
 
-void OutputFile::commit() { fs::rename(temporary_, path_); }
+void OutputFile::commit() {
+  // An earlier output goes only when the new one would outlive a crash of the machine.
+  if (fs::exists(path_)) write_to_disk(temporary_);
+  std::lock_guard const lock(unfinished().mutex);
+  std::error_code error;
+  fs::rename(temporary_, path_, error);
+  if (error) throw WriteError(error.message());
+}
+
+void OutputFile::abandon_all() {
+  unfinished().mutex.lock();
+  std::error_code ignored;
+  for (Path const& file : unfinished().files) fs::remove(file, ignored);
+}
 
 }  // namespace kodet

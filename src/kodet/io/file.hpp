@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,15 @@ void require_readable(Path const& path);
 /// The bytes of a file, unpacked if it is gzipped.
 std::string read_file(Path const& path);
 
+/// An output could not be written. The message adds what to do to the `cause`.
+class WriteError : public std::runtime_error {
+ public:
+  explicit WriteError(std::string const& cause);
+};
+
+/// Throws WriteError, with errno's cause, if the stream has failed.
+void check_written(std::ios const& stream);
+
 /// Makes an output appear whole or not at all: write to temporary(), then commit().
 /// Without the commit, the temporary file is removed and an earlier output stays as it was.
 class OutputFile {
@@ -29,6 +39,10 @@ class OutputFile {
 
   Path const& temporary() const { return temporary_; }
   void commit();
+
+  /// For a program that is about to end without unwinding: removes every temporary file. Any thread that
+  /// makes, commits or destroys an OutputFile afterwards waits for ever.
+  static void abandon_all();
 
  private:
   Path path_;

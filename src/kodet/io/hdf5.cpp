@@ -45,7 +45,7 @@ hid_t check_read(hid_t result, std::string const& place) {
 }
 
 hid_t check_write(hid_t result) {
-  if (result < 0) throw std::runtime_error("cannot write the output: " + innermost_error());
+  if (result < 0) throw WriteError(innermost_error());
   return result;
 }
 

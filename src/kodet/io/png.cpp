@@ -1,5 +1,3 @@
-#include <cerrno>
-#include <cstring>
 #include <fstream>
 
 #include <png.h>
@@ -38,7 +36,7 @@ void write_png(Path const& path, int width, int height, int channels, std::span<
   std::ofstream file(path, std::ios::binary);
   file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   file.close();
-  if (!file) throw std::runtime_error(text("cannot write ", path.string(), ": ", std::strerror(errno)));
+  check_written(file);
 }
 
 }  // namespace kodet

@@ -1,6 +1,3 @@
-#include <cerrno>
-#include <cstring>
-
 #include <kodet/io/optics/fit_file.hpp>
 
 namespace kodet {
@@ -16,6 +13,7 @@ FitWriter::FitWriter(Path const& path, std::vector<Path> const& inputs, std::vec
     for (std::size_t j = i + 1; j < names.size(); ++j) stream_ << ",cov_" << names[i] << '_' << names[j];
   }
   stream_ << ",format_version\n";
+  check_written(stream_.flush());
 }
 
 void FitWriter::append(std::uint32_t event, std::size_t channels_hit, SourceFit const& fit) {
@@ -31,12 +29,13 @@ void FitWriter::append(std::uint32_t event, std::size_t channels_hit, SourceFit 
   for (std::size_t i = 0; i < size; ++i) {
     for (std::size_t j = i + 1; j < size; ++j) number(fit.covariance[i * size + j]);
   }
-  stream_ << ",1\n";
+  // A full disk should stop the fits now, and not after the last.
+  check_written(stream_ << ",1" << std::endl);
 }
 
 void FitWriter::commit() {
   stream_.close();
-  if (!stream_) throw std::runtime_error(text("cannot write the output: ", std::strerror(errno)));
+  check_written(stream_);
   output_.commit();
 }
 

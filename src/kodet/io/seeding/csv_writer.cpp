@@ -14,7 +14,7 @@ void CsvWriter::save(OutputFile& file, Path const& name) const {
   gzFile stream = gzopen(file.temporary().c_str(), packed ? "wb1" : "wbT");
   bool const written = stream != nullptr && gzfwrite(text_.data(), 1, text_.size(), stream) == text_.size();
   if (gzclose(stream) != Z_OK || !written) {
-    throw std::runtime_error(text(name.string(), ": cannot be written: ", std::strerror(errno)));
+    throw WriteError(std::strerror(errno));
   }
   file.commit();
 }

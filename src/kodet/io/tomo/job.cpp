@@ -24,8 +24,9 @@ std::size_t default_memory_bytes() {
 
 class Run {
  public:
-  Run(Backend backend, Job const& job, JobObserver const& observer)
-      : job_(job),
+  Run(Ranks& ranks, Backend backend, Job const& job, JobObserver const& observer)
+      : ranks_(ranks),
+        job_(job),
         observer_(observer),
         scan_(open_scan(job.source)),
         name_(job.source.projections.front().string()),
@@ -44,44 +45,70 @@ class Run {
     std::vector<Path> inputs = scan_.files();
     inputs.insert(inputs.end(), job_.other_inputs.begin(), job_.other_inputs.end());
     // A name that cannot be written should be refused before any work.
-    { OutputFile const trial(job_.output, inputs); }
+    if (writes()) {
+      OutputFile const trial(job_.output, inputs);
+    }
 
     std::vector<double> centers = job_.sweep;
     if (centers.empty() && job_.center) centers = {*job_.center};
     plan_chunks(centers);
     CenterEstimate estimate;
     if (centers.empty()) {
-      estimate = estimate_center();
+      if (writes()) estimate = estimate_center();
+      ranks_.broadcast(std::tie(estimate.center, estimate.doubt));
       centers = {estimate.center};
     }
     Geometry const geometry = layout_.checked_geometry(centers.front());
     VolumeInfo const info = layout_.describe(centers.front(), estimate.doubt.empty());
-    writers_.push_back(VolumeWriter::create(job_.output, info, inputs));
-    if (!job_.preview.empty()) writers_.push_back(VolumeWriter::create(job_.preview, info, inputs));
+    if (writes()) writers_.push_back(VolumeWriter::create(job_.output, info, inputs));
+    if (writes() && !job_.preview.empty())
+      writers_.push_back(VolumeWriter::create(job_.preview, info, inputs));
     slice_values_ = static_cast<std::size_t>(info.height) * info.width;
 
     int const chunks = job_.sweep.empty() ? write_volume(geometry) : write_sweep();
+    lit_pixels_ = ranks_.sum(lit_pixels_);
     check_flats();
     for (auto const& writer : writers_) writer->commit();
-    for (std::string const& note : scan_.notes) observer_.note(note);
+    for (std::string const& assumed : scan_.notes) note(assumed);
     if (!estimate.doubt.empty()) {
-      observer_.note(text(name_, ": unsure of the centre, ", estimate.center, ": ", estimate.doubt,
-                          "; check it with --sweep"));
+      note(text(name_, ": unsure of the centre, ", estimate.center, ": ", estimate.doubt,
+                "; check it with --sweep"));
     }
     if (!job_.half_acquisition && std::abs(2 * geometry.center / geometry.columns - 1) > 0.5 &&
         covers_full_turn(geometry.angles)) {
-      observer_.note(
-          name_ +
-          ": is a full turn with the axis near one side; --half-acquisition gives the whole field of view");
+      note(name_ +
+           ": is a full turn with the axis near one side; --half-acquisition gives the whole field of view");
     }
     return {info.slices, info.height, info.width, chunks, centers.front(), estimate.doubt.empty()};
   }
 
  private:
+  bool writes() const { return ranks_.rank() == 0; }
+  bool makes(int piece) const { return piece % ranks_.size() == ranks_.rank(); }
+
+  void note(std::string const& message) const {
+    if (writes()) observer_.note(message);
+  }
+
+  void progress(double done) const {
+    ranks_.check();
+    observer_.progress(done);
+  }
+
+  /// Takes a piece's slices from the rank that made them to the one that writes.
+  void hand_over(int piece, std::span<float> slices) {
+    if (!writes()) {
+      ranks_.send_bytes(0, std::as_bytes(slices));
+      ranks_.flush();
+    } else if (!makes(piece)) {
+      ranks_.receive_bytes(piece % ranks_.size(), std::as_writable_bytes(slices));
+    }
+  }
+
   void plan_chunks(std::vector<double> const& centers) {
     Geometry const geometry = layout_.largest_geometry(centers);
     Region const region = output_region(geometry);
-    std::size_t const cap = job_.memory_bytes.value_or(default_memory_bytes());
+    std::size_t const cap = job_.memory_bytes.value_or(default_memory_bytes() / ranks_.on_this_machine());
     std::size_t const device_cap = processor_->free_bytes() / 10 * 9;
     // Wide margins are read and prepared with every chunk, so they call for larger chunks.
     int const wanted = max(32, divide_up(margin_rows(job_.preparation) / binning_, 8) * 8);
@@ -99,10 +126,11 @@ class Run {
                                                  : 0;
       std::size_t const total = workspace + reader_.buffer_bytes(chunk_slices_) + max(2 * output, search);
       if (total <= cap && workspace <= device_cap) {
+        chunk_slices_ = ranks_.combine(chunk_slices_, [](int a, int b) { return min(a, b); });
         int const passes = reader_.reserve(chunk_slices_, rows_, cap - total);
         if (passes > 2) {
-          observer_.note(text(name_, ": each frame must be unpacked ", passes,
-                              " times; a higher --memory would be quicker"));
+          note(text(name_, ": each frame must be unpacked ", passes,
+                    " times; a higher --memory would be quicker"));
         }
         return;
       }
@@ -126,7 +154,7 @@ class Run {
     for (int slice = 0; slice < slices; ++slice) {
       for (std::size_t i = 0; i < size; ++i) sinograms[start + i] += band[slice * size + i] / slices;
     }
-    observer_.progress(0);
+    progress(0);
   }
 
   CenterEstimate estimate_center() {
@@ -149,56 +177,69 @@ class Run {
 
   int write_volume(Geometry const& geometry) {
     int const chunks = divide_up(layout_.slice_count(), chunk_slices_);
+    auto const slices_in = [&](int chunk) {
+      return min(chunk_slices_, layout_.slice_count() - chunk * chunk_slices_);
+    };
     auto const start_reading = [&](int chunk) {
-      int const first = chunk * chunk_slices_;
-      return std::async(std::launch::async, &ChunkReader::read, &reader_, rows_.first + first * binning_,
-                        min(chunk_slices_, layout_.slice_count() - first));
+      if (chunk >= chunks) return std::future<Chunk>();
+      return std::async(std::launch::async, &ChunkReader::read, &reader_,
+                        rows_.first + chunk * chunk_slices_ * binning_, slices_in(chunk));
     };
     std::unique_ptr<float[]> buffers[2];
     // If anything throws, these wait for their threads before the buffers go.
     std::future<void> writing;
-    std::future<Chunk> reading = start_reading(0);
-    processor_->plan(geometry, job_.algorithm);
+    std::future<Chunk> reading = start_reading(ranks_.rank());
+    if (reading.valid()) processor_->plan(geometry, job_.algorithm);
     for (int i = 0; i < chunks; ++i) {
-      Chunk const chunk = reading.get();
-      if (i + 1 < chunks) reading = start_reading(i + 1);
-      auto& buffer = buffers[i % 2];
-      if (!buffer) buffer = make_buffer<float>(chunk.slices * slice_values_);
-      std::span<float> const slices(buffer.get(), chunk.slices * slice_values_);
-      lit_pixels_ += processor_->prepare(chunk);
-      processor_->reconstruct(slices);
+      if (!makes(i) && !writes()) continue;
+      auto& buffer = buffers[writes() ? i % 2 : 0];
+      if (!buffer) buffer = make_buffer<float>(slices_in(i) * slice_values_);
+      std::span<float> const slices(buffer.get(), slices_in(i) * slice_values_);
+      if (makes(i)) {
+        Chunk const chunk = reading.get();
+        reading = start_reading(i + ranks_.size());
+        lit_pixels_ += processor_->prepare(chunk);
+        processor_->reconstruct(slices);
+      }
+      hand_over(i, slices);
       if (writing.valid()) writing.get();
-      writing = std::async(std::launch::async, &Run::append, this, slices);
-      observer_.progress((i + 0.5) / chunks);
+      if (writes()) writing = std::async(std::launch::async, &Run::append, this, slices);
+      progress((i + 0.5) / chunks);
     }
-    writing.get();
-    observer_.progress(1);
+    if (writing.valid()) writing.get();
+    progress(1);
     return chunks;
   }
 
-  int write_sweep() {
-    lit_pixels_ = processor_->prepare(reader_.read(rows_.first, 1));
-    Geometry const first = layout_.geometry_at(job_.sweep.front());
-    std::vector<float> output(slice_values_);
-    for (std::size_t i = 0; i < job_.sweep.size(); ++i) {
-      Geometry const geometry = layout_.geometry_at(job_.sweep[i]);
-      processor_->plan(geometry, job_.algorithm);
-      Region const made = output_region(geometry);
-      std::vector<float> slice(static_cast<std::size_t>(made.width) * made.height);
-      processor_->reconstruct(slice);
-      // In half-acquisition the slice's size follows the centre, so each is placed in the middle of the
-      // first.
-      Region const wanted = output_region(first);
-      int const margin = (made.width - wanted.width) / 2;
-      for (int y = 0; y < wanted.height; ++y) {
-        for (int x = 0; x < wanted.width; ++x) {
-          bool const inside = min(x, y) + margin >= 0 && x + margin < made.width && y + margin < made.height;
-          output[std::int64_t{y} * wanted.width + x] =
-              inside ? slice[std::int64_t{y + margin} * made.width + x + margin] : 0;
-        }
+  void make_trial(double center, std::span<float> output) {
+    Geometry const geometry = layout_.geometry_at(center);
+    processor_->plan(geometry, job_.algorithm);
+    Region const made = output_region(geometry);
+    std::vector<float> slice(static_cast<std::size_t>(made.width) * made.height);
+    processor_->reconstruct(slice);
+    // In half-acquisition the slice's size follows the centre, so each is placed in the middle of the first.
+    Region const wanted = output_region(layout_.geometry_at(job_.sweep.front()));
+    int const margin = (made.width - wanted.width) / 2;
+    for (int y = 0; y < wanted.height; ++y) {
+      for (int x = 0; x < wanted.width; ++x) {
+        bool const inside = min(x, y) + margin >= 0 && x + margin < made.width && y + margin < made.height;
+        output[std::int64_t{y} * wanted.width + x] =
+            inside ? slice[std::int64_t{y + margin} * made.width + x + margin] : 0;
       }
+    }
+  }
+
+  int write_sweep() {
+    std::int64_t const lit_pixels = processor_->prepare(reader_.read(rows_.first, 1));
+    if (writes()) lit_pixels_ = lit_pixels;
+    std::vector<float> output(slice_values_);
+    auto const trials = static_cast<int>(job_.sweep.size());
+    for (int i = 0; i < trials; ++i) {
+      if (!makes(i) && !writes()) continue;
+      if (makes(i)) make_trial(job_.sweep[i], output);
+      hand_over(i, output);
       append(output);
-      observer_.progress((i + 1.0) / job_.sweep.size());
+      progress((i + 1.0) / trials);
     }
     return 1;
   }
@@ -215,6 +256,7 @@ class Run {
 
   static constexpr int band_slices = 8;
 
+  Ranks& ranks_;
   Job const& job_;
   JobObserver const& observer_;
   Scan scan_;
@@ -233,6 +275,11 @@ class Run {
 }  // namespace
 
 JobSummary run_job(Backend backend, Job const& job, JobObserver const& observer) {
+  Ranks alone;
+  return run_job(alone, backend, job, observer);
+}
+
+JobSummary run_job(Ranks& ranks, Backend backend, Job const& job, JobObserver const& observer) {
   validate(job.algorithm);
   validate(job.preparation);
   bool const picture = volume_format(job.output) == VolumeFormat::png;
@@ -241,7 +288,9 @@ JobSummary run_job(Backend backend, Job const& job, JobObserver const& observer)
   if (!job.preview.empty() && volume_format(job.preview) != VolumeFormat::png) {
     throw InputError(job.preview.string(), ": a preview ends in .png");
   }
-  return Run(backend, job, observer).run();
+  JobSummary summary;
+  ranks.together([&] { summary = Run(ranks, backend, job, observer).run(); });
+  return summary;
 }
 
 }  // namespace kodet::tomo

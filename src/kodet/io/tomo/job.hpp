@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include <kodet/core/ranks.hpp>
 #include <kodet/io/tomo/scan.hpp>
 
 namespace kodet::tomo {
@@ -31,7 +32,8 @@ struct Job {
   Path output{};
   Path preview{};                    ///< A PNG of the middle slice, or empty.
   std::vector<Path> other_inputs{};  ///< Files beside the scan's that the outputs must not replace.
-  /// A cap on the buffers, the host's and the GPU's together; by default half of the host's memory.
+  /// A cap on the buffers, the host's and the GPU's together, for each rank. By default the ranks on a
+  /// machine share half of its memory.
   std::optional<std::size_t> memory_bytes{};
 };
 
@@ -52,5 +54,9 @@ struct JobSummary {
 
 /// Reads, computes and writes at once, a chunk of slices at a time. Kokkos must be initialised.
 JobSummary run_job(Backend backend, Job const& job, JobObserver const& observer = {});
+
+/// The same, with the chunks dealt out among the ranks. Each reads its own, and rank 0 writes and gets the
+/// notes.
+JobSummary run_job(Ranks& ranks, Backend backend, Job const& job, JobObserver const& observer = {});
 
 }  // namespace kodet::tomo

@@ -25,7 +25,7 @@ TiffFile::~TiffFile() { TIFFClose(handle_); }
 void TiffFile::check(bool succeeded) const {
   if (succeeded) return;
   if (reading_) throw InputError(path_.string(), ": not readable as TIFF: ", error_);
-  throw std::runtime_error("cannot write the output: " + error_);
+  throw WriteError(error_);
 }
 
 }  // namespace kodet::tomo

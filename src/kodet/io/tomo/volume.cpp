@@ -1,5 +1,4 @@
 #include <bit>
-#include <cstring>
 #include <fstream>
 #include <iomanip>
 
@@ -23,22 +22,18 @@ std::size_t slice_values(VolumeInfo const& info) {
 }
 std::size_t volume_bytes(VolumeInfo const& info) { return info.slices * slice_values(info) * sizeof(float); }
 
-void check_stream(std::ios const& stream) {
-  if (!stream) throw std::runtime_error(text("cannot write the output: ", std::strerror(errno)));
-}
-
 /// Writes the slices' bytes one after another.
 class PlainWriter : public VolumeWriter {
  public:
   PlainWriter(Path const& path, std::vector<Path> const& inputs) : output_(path, inputs) {}
 
   void append(std::span<float const> slices) override {
-    check_stream(file_.write(reinterpret_cast<char const*>(slices.data()), slices.size_bytes()));
+    check_written(file_.write(reinterpret_cast<char const*>(slices.data()), slices.size_bytes()));
   }
 
   void commit() override {
     file_.close();
-    check_stream(file_);
+    check_written(file_);
     output_.commit();
   }
 
@@ -47,7 +42,7 @@ class PlainWriter : public VolumeWriter {
 
   void start_at(std::uint64_t offset) {
     file_.open(temporary(), std::ios::in | std::ios::out | std::ios::binary);
-    check_stream(file_.seekp(offset));
+    check_written(file_.seekp(offset));
   }
 
  private:
@@ -116,7 +111,7 @@ class RawWriter final : public PlainWriter {
          << "\nValMin = " << low_ << "\nValMax = " << high_ << "\nformat_version = " << format_version
          << '\n';
     file.close();
-    check_stream(file);
+    check_written(file);
     PlainWriter::commit();
     description_.commit();
   }
@@ -239,7 +234,7 @@ std::unique_ptr<VolumeWriter> VolumeWriter::create(Path const& path, VolumeInfo 
   // Some file systems report no size at all.
   if (!error && disk.capacity > 0 && disk.free < volume_bytes(info)) {
     throw InputError(path.string(), ": needs ", volume_bytes(info) >> 20, " MiB, but its disk has ",
-                     disk.free >> 20, " free");
+                     disk.free >> 20, " free; make room there or choose another place");
   }
   if (format == VolumeFormat::hdf5) return std::make_unique<Hdf5Writer>(path, info, inputs);
   if (format == VolumeFormat::raw) return std::make_unique<RawWriter>(path, info, inputs);
