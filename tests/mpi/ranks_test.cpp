@@ -123,7 +123,9 @@ TEST(Reduce, RefusesOtherSettingsOnEveryRank) {
   mpi::Communicator ranks(MPI_COMM_WORLD);
   EXPECT_REFUSED(reduce<Moments>(ranks, std::nullopt), "no rank has a result");
   if (ranks.size() == 1) return;
-  Moments const own{{{0, ranks.rank() == 1 ? 2.0F : 1.0F}}, {1, 1, {1}}, {1, 0, 0, 0, 0}};
+  Moments own;
+  own.window.time = {0, ranks.rank() == 1 ? 2.0F : 1.0F};
+  own.occupancy.trials = 1;
   EXPECT_REFUSED(reduce<Moments>(ranks, own), "different settings");
 }
 
