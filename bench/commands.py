@@ -17,6 +17,7 @@ import h5py
 import numpy as np
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
+CUBE = EXAMPLES.parent / "tests" / "cli" / "cube.toml"
 
 
 def timed(*command: object) -> tuple[float, float]:
@@ -72,12 +73,12 @@ def time_files(given: argparse.Namespace, folder: Path) -> None:
 def time_ranks(given: argparse.Namespace, folder: Path) -> None:
     os.environ["OMP_NUM_THREADS"] = "1"
     scene, events, photons = given.scene, folder / "events.h5", max(int(5000 * given.scale), 1)
-    timed(given.kodet, "simulate", scene, "--photons", 1000, "--events", 16, "-o", events)
-    scan = write_scan(folder / "scan.h5", max(int(800 * given.scale), 4), 512, 512)
+    timed(given.kodet, "simulate", CUBE, "--photons", 1000, "--events", 16, "-o", events)
+    scan = write_scan(folder / "scan.h5", max(int(400 * given.scale), 4), 512, 512)
     jobs: dict[str, list[object]] = {
         "simulate.h5": ["simulate", scene, "--photons", photons, "--events", 1024],
         "map.h5": ["map", scene, "--photons", 16 * photons, "--grid", 4, 4, 4],
-        "fit.csv": ["fit", scene, events, "--photons", 1000, "--effort", 0.01],
+        "fit.csv": ["fit", CUBE, events, "--photons", 1000, "--effort", 0.1],
         "reconstruct.h5": ["reconstruct", scan, "--center", 255.5],
     }
     print(f"{'output':16}{'ranks':>6}{'whole, s':>10}{'work, s':>10}")

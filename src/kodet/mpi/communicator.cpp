@@ -14,8 +14,9 @@ constexpr int alarm_tag = 1;
 
 constexpr std::size_t message_bytes = 1 << 20;
 constexpr std::size_t most_bytes_under_way = std::size_t{1} << 30;
-/// So much may stay under way after a flush, which lets a rank with small results run ahead.
-constexpr std::size_t few_bytes = 1 << 14;
+/// So much may stay under way after a flush, which lets a rank with small results run ahead. MPI sends a
+/// larger message only while its sender polls, so that the receiver would wait for the sender's next task.
+constexpr std::size_t few_bytes = 1 << 11;
 
 /// Unwinds a rank that is sound after another has failed.
 struct Abandoned {};
