@@ -80,3 +80,8 @@ if(KODET_BUILD_EXAMPLES)
     _kodet_compile_options(${example})
   endforeach()
 endif()
+
+option(KODET_BUILD_PYTHON "Build the Python module, if nanobind is found" ${kodet_whole})
+if(KODET_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()

@@ -103,8 +103,7 @@ class SharedRun {
   }
   void operator()(PhotonReader const& light) { share_photons({}, light); }
 
-  template <class Resident>
-  void operator()(Resident const&) {
+  void operator()(ResidentPhotons const&) {
     throw InputError("photons in a back end's memory cannot be shared among ranks; give host arrays");
   }
 

@@ -1,9 +1,10 @@
+#include <kodet/core/stop.hpp>
 #include <kodet/daq/pipeline.hpp>
 #include <kodet/daq/simulator.hpp>
 
 namespace kodet {
 
-using Taker = std::function<void(Results const&)>;
+using Taker = std::function<void(ResidentResults const&)>;
 
 class Simulator::Engine {
  public:
@@ -11,9 +12,28 @@ class Simulator::Engine {
   virtual std::uint64_t count(ParticleLight const& light, std::uint64_t seed) = 0;
   virtual std::size_t scene_bytes() const = 0;
   virtual FateCounts run(Light const& light, SimulationOptions const& options, Taker const& take) = 0;
+  virtual void to_host(ResidentResults const& part, Results& copy) const = 0;
 };
 
 namespace {
+
+template <class View>
+auto span_of(View const& view) {
+  return std::span(view.data(), view.size());
+}
+
+/// Counts the readouts that have a pulse, and as a scan lists them.
+struct KeepPulsed {
+  using value_type = std::int64_t;
+  Readout const* all;
+  Readout* kept;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t& count, bool final = false) const {
+    if (all[i].count == 0) return;
+    if (final) kept[count] = all[i];
+    ++count;
+  }
+};
 
 template <class Exec>
 class EngineOn final : public Simulator::Engine {
@@ -29,8 +49,6 @@ class EngineOn final : public Simulator::Engine {
 
   FateCounts run(Light const& light, SimulationOptions const& options, Taker const& take) override {
     std::uint64_t tracks_left = options.tracks;
-    // Kept between batches: mapping fresh memory takes longer than a GPU needs to fill it.
-    Results ended, read_out;
     typename Pipeline<Exec>::Observer observer;
     observer.on_start = [&](Array<Photon const, Exec> const& photons, TransportOptions const& transport) {
       std::size_t const count = std::min<std::uint64_t>(tracks_left, photons.size());
@@ -38,23 +56,48 @@ class EngineOn final : public Simulator::Engine {
       trace(slice(photons, 0, count), transport, take);
     };
     observer.on_end = [&](Array<Photon const, Exec> const& photons, Tally<Exec> const& tally) {
-      Results& part = ended;
-      part.fates = tally.fates;
-      if (options.keep_hits) download(exec_, tally.hits, part.hits);
+      ResidentResults part{tally.fates};
+      if (options.keep_hits) part.hits = span_of(tally.hits);
       if (options.keep_photons)
-        download(exec_, selector_.select(exec_, photons, *options.keep_photons), part.photons);
+        part.photons = span_of(selector_.select(exec_, photons, *options.keep_photons));
       take(part);
+      StopCheck::poll();
     };
     observer.on_readouts = [&](Array<Readout const, Exec> const& readouts) {
-      Results& part = read_out;
-      download(exec_, readouts, part.readouts);
-      std::erase_if(part.readouts, [](Readout const& readout) { return readout.count == 0; });
-      take(part);
+      take({.readouts = span_of(pulsed(readouts))});
+      StopCheck::poll();
     };
     return pipeline_.run(light, options, observer);
   }
 
+  void to_host(ResidentResults const& part, Results& copy) const override {
+    copy.fates = part.fates;
+    fetch(part.hits, copy.hits);
+    fetch(part.readouts, copy.readouts);
+    fetch(part.photons, copy.photons);
+    copy.track_sizes.assign(part.track_sizes.begin(), part.track_sizes.end());
+    fetch(part.track_points, copy.track_points);
+  }
+
  private:
+  template <class T>
+  void fetch(std::span<T const> values, std::vector<T>& copy) const {
+    if (values.empty()) return copy.clear();
+    download(exec_, Array<T const, Exec>(values.data(), values.size()), copy);
+  }
+
+  /// Weighted hits may make no pulse.
+  Array<Readout const, Exec> pulsed(Array<Readout const, Exec> const& readouts) {
+    Range<Exec> const all(exec_, 0, readouts.size());
+    std::int64_t count = 0;
+    Kokkos::parallel_reduce("kodet::simulator::count_pulsed", all, KeepPulsed{readouts.data(), nullptr},
+                            count);
+    if (static_cast<std::size_t>(count) == readouts.size()) return readouts;
+    auto const kept = reserve<Readout>(exec_, pulsed_, "kodet::simulator::readouts", count);
+    Kokkos::parallel_scan("kodet::simulator::keep_pulsed", all, KeepPulsed{readouts.data(), kept.data()});
+    return kept;
+  }
+
   void trace(Array<Photon const, Exec> const& photons, TransportOptions options, Taker const& take) {
     // Few at a time, since each may take max_steps.
     std::size_t const at_once = std::max<std::size_t>((1 << 25) / (std::size_t{options.max_steps} + 1), 1);
@@ -62,12 +105,11 @@ class EngineOn final : public Simulator::Engine {
       auto const tracks =
           transport_.tracks(exec_, pipeline_.scene(),
                             slice(photons, first, std::min(first + at_once, photons.size())), options);
-      Results part;
-      download(exec_, tracks.points, part.track_points);
       auto const offsets = download(exec_, tracks.offsets);
-      for (std::size_t i = 1; i < offsets.size(); ++i)
-        part.track_sizes.push_back(offsets[i] - offsets[i - 1]);
-      take(part);
+      std::vector<std::uint64_t> sizes;
+      for (std::size_t i = 1; i < offsets.size(); ++i) sizes.push_back(offsets[i] - offsets[i - 1]);
+      take({.track_sizes = sizes, .track_points = span_of(tracks.points)});
+      StopCheck::poll();
     }
   }
 
@@ -75,6 +117,7 @@ class EngineOn final : public Simulator::Engine {
   Pipeline<Exec> pipeline_;
   Transport<Exec> transport_;
   Selector<Exec> selector_;
+  Array<Readout, Exec> pulsed_;
 };
 
 template <class T>
@@ -97,7 +140,18 @@ std::uint64_t Simulator::count(ParticleLight const& light, std::uint64_t seed) {
 
 std::size_t Simulator::scene_bytes() const { return engine_->scene_bytes(); }
 
-FateCounts Simulator::run(Light const& light, SimulationOptions const& options, Taker const& take) {
+FateCounts Simulator::run(Light const& light, SimulationOptions const& options,
+                          std::function<void(Results const&)> const& take) {
+  // Kept between batches, since mapping and clearing fresh memory takes longer than a GPU needs to fill it.
+  Results readouts, others;
+  return engine_->run(light, options, [&](ResidentResults const& part) {
+    Results& copy = part.readouts.empty() ? others : readouts;
+    engine_->to_host(part, copy);
+    take(copy);
+  });
+}
+
+FateCounts Simulator::run_resident(Light const& light, SimulationOptions const& options, Taker const& take) {
   return engine_->run(light, options, take);
 }
 
