@@ -70,6 +70,12 @@ TEST(MeshFiles, AreReadInEveryFormat) {
             6);
 }
 
+TEST(MeshFiles, MayHaveDecimalCommasContinuedLinesAndRepeatedCorners) {
+  EXPECT_EQ(area(read("a.obj", "v 0 0 5\nv 1,5 0 5\nv 0 8,0 5\nf 1 2 \\\n 3\n")), 6);
+  EXPECT_EQ(area(read("a.obj", "v 0 0 5\nv 4 0 5\nv 4 0 5\nv 0 3 5\nf 1 2 3 4 1\n")), 6);
+  EXPECT_EQ(area(read("a.ply", binary_ply(false) + "\r\n")), 6);
+}
+
 TEST(MeshFiles, ConcaveFacesAreCutInsideTheirOutline) {
   Mesh const dart = read("a.obj", "v 0 0 5\nv 2 1 5\nv 4 0 5\nv 2 4 5\nf 1 2 3 4\n");
   for (auto const& triangle : dart.triangles) EXPECT_EQ(area({dart.vertices, {triangle}}), 3);
@@ -87,6 +93,13 @@ TEST(MeshFiles, ThatAreBrokenAreRefusedWithTheCause) {
                       "float y\nproperty float z\nend_header\n"),
                  "is cut off");
   EXPECT_REFUSED(read("a.stl", binary_stl().substr(0, 120)), "is cut off");
+  EXPECT_REFUSED(read("a.ply", ply_header("ascii") + "0 0 5\n2 0 5\n2 3 5\n0 3 5\n3 0 1 2\n3 0 2 3\n"),
+                 "holds more than its header counts");
+  EXPECT_REFUSED(read("a.ply", binary_ply(false) + '\3' + bytes_of({0, 1, 2})),
+                 "holds more than its header counts");
+  EXPECT_REFUSED(read("a.obj", "v 0 0 0\nv 1 0 nan\nv 1 1 0\nv 0 1 0\nf 1 2 3 4"),
+                 "line 2: the vertex is not a finite");
+  EXPECT_REFUSED(read("a.obj", std::string("\xFF\xFEv\0 \0", 6)), "not UTF-8");
   EXPECT_REFUSED(read("a.stl", text_stl), "endsolid");
   EXPECT_REFUSED(read("a.obj", "v 0 0 0\nv 1 x 0\n"), "line 2: 'x' is not a number");
   EXPECT_REFUSED(read("a.obj", "v 0 0 0\n"), "no triangles");

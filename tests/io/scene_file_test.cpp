@@ -62,6 +62,15 @@ TEST(SceneFiles, ReadSpectraFromFilesInEitherColumnOrder) {
   }
 }
 
+TEST(SceneFiles, ChooseAColumnByItsWholeHeadingItsNameOrItsNumber) {
+  for (auto const& [column, expected] :
+       {std::pair{"'r'", 0.1}, {"'R_s'", 0.2}, {"'T (45 deg)'", 0.4}, {"'Mean loss'", 0.5}, {"4", 0.3}}) {
+    SceneFile const file = read(text("[surfaces.s]\nabsorb = {file = 'a table.csv', column = ", column, "}"),
+                                "nm,R,R_s,T (0 deg),T (45 deg),Mean loss (%)\n400,0.1,0.2,0.3,0.4,50");
+    EXPECT_EQ(std::get<SimpleSurface>(file.scene.surfaces[0].model).absorb(400), expected) << column;
+  }
+}
+
 TEST(SceneFiles, NameThePlaceAndCauseOfEachMistake) {
   EXPECT_REFUSED(read("chanels = true"), "s.toml:11: place.chanels: unknown key; did you mean 'channels'?");
   EXPECT_REFUSED(read("transforms = 'none.csv'"), "none.csv: No such file");

@@ -34,6 +34,9 @@ TEST(Table, ReadsFilesAsPeopleSaveThem) {
            "x;y\n1.500;2\n3;-45.0\n",
            "x;y\n1,500;2\n3;-45\n",
            "name,x,y\nleft tube,1.5,2\nright tube,3,-45\n",
+           "sep=;\nx;y\n1,5;2\n3;-45\n",
+           "Points,2\nx,y\n1.5,2\n3,-45\n",
+           "Tube #,x,y\n0,1.5,2\n1,3,-45\n",
        }) {
     EXPECT_THAT(read_xy(contents), testing::ElementsAre(1.5, 2, 3, -45)) << contents;
   }
@@ -62,6 +65,9 @@ TEST(Table, NamesTheLineOfWhatItCannotRead) {
   EXPECT_REFUSED(read_xy("x,y\nN/A,N/A\n4,5\n"), "t.csv:2: 'N/A' is not a number");
   EXPECT_REFUSED(read_xy("x,y\n\"1,000\",2\n"), "t.csv:2: the ',' in '1,000' may mark decimals or thousands");
   EXPECT_REFUSED(read_xy("x;y\n5;2\n-1.250;2\n"), "t.csv:3: the '.' in '-1.250' may mark");
+  EXPECT_REFUSED(read_xy("x,y\n+-1,2\n"), "'+-1' is not a number");
+  EXPECT_REFUSED(read_xy("x,y\n\u22121,2\n"), "'\\xE2\\x88\\x921' is not a number");
+  EXPECT_REFUSED(read_xy("x (cm),y\n1,2\n"), "the column 'x' is in 'cm'");
   EXPECT_REFUSED(read_xy("x,z\n1,2\n"), "no column 'y'");
   EXPECT_REFUSED(read_xy(std::string("x\0,\0y\0", 6)), "not UTF-8");
 }

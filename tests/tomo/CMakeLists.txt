@@ -2,3 +2,4 @@ kodet_add_test(tomo USES tomo HOST center_test.cpp methods_test.cpp preparation_
 kodet_add_script_test(tomo_command command_test.py)
 kodet_add_script_test(tomo_formats formats_test.py)
 kodet_add_script_test(tomo_reference reference_test.py)
+kodet_add_script_test(tomo_storage storage_test.py)

@@ -4,7 +4,7 @@ find_package(ZLIB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 kodet_add_module(io USES backends
-  HOST column_writer.cpp file.cpp hdf5.cpp png.cpp records.cpp table.cpp toml.cpp
+  HOST column_writer.cpp file.cpp hdf5.cpp png.cpp records.cpp table.cpp table_layout.cpp text.cpp toml.cpp units.cpp
   LIBRARIES HDF5::HDF5 PNG::PNG ZLIB::ZLIB tomlplusplus::tomlplusplus)
 
 add_subdirectory(optics)

@@ -17,6 +17,12 @@ void require_readable(Path const& path);
 /// The bytes of a file, unpacked if it is gzipped.
 std::string read_file(Path const& path);
 
+/// The same for UTF-8 text, without its byte-order mark.
+std::string read_text(Path const& path);
+
+/// The last extension in lower case, with its dot.
+std::string extension_of(Path const& path);
+
 /// Makes an output appear whole or not at all: write to temporary(), then commit().
 /// Without the commit, the temporary file is removed and an earlier output stays as it was.
 class OutputFile {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -15,6 +16,9 @@
 /// one while writing is a std::runtime_error.
 namespace kodet::hdf5 {
 
+/// Keeps the library from printing its error stack on this thread; kodet throws one message instead.
+void silence_library();
+
 /// Owns an identifier of any kind.
 class Handle {
  public:
@@ -26,9 +30,13 @@ class Handle {
     return *this;
   }
   ~Handle() {
-    if (id_ >= 0) H5Idec_ref(id_);
+    if (id_ >= 0) H5Idec_ref(*this);
   }
-  operator hid_t() const { return id_; }
+  /// Every call on a handle passes through here, on whichever thread it is made.
+  operator hid_t() const {
+    silence_library();
+    return id_;
+  }
 
   /// Closes now, and throws if what was written could not be flushed.
   void close();
@@ -64,9 +72,24 @@ void write_attribute(hid_t object, std::string const& name, T value) {
   write_attribute(object, name, native_type<T>(), &value);
 }
 
+/// Whether an ordinary file has HDF5's signature, whatever its name.
+bool is_hdf5(Path const& path);
 Handle open_file(Path const& path);
 /// Whether `name`, which may be a path, leads to an object.
 bool exists(hid_t parent, std::string const& name);
+
+/// The text that get(buffer, size) writes, as the library's calls for names do.
+template <class Get>
+std::string name_from(Get const& get) {
+  std::string name(std::max<ssize_t>(get(nullptr, 0), 0), '\0');
+  get(name.data(), name.size() + 1);
+  return name;
+}
+
+Path file_of(hid_t object);
+
+/// An attribute's text in lower case; empty if there is none or it is not one string.
+std::string text_attribute(hid_t object, char const* name);
 
 /// A dataset open for reading. Reads convert from whichever numeric type is stored.
 class Dataset {
@@ -77,6 +100,16 @@ class Dataset {
   std::vector<hsize_t> const& shape() const { return shape_; }
   /// "FILE: NAME", to begin a message.
   std::string const& place() const { return place_; }
+
+  /// Its attribute `units` or `unit`.
+  std::string units() const;
+
+  /// The shape of its chunks; empty if it has none.
+  std::vector<hsize_t> chunk_shape() const;
+
+  /// Whether the file holds data for the start of this row of the first axis. Where it does not, as after a
+  /// writer was cut short, the library would read zeros.
+  bool is_written(hsize_t row) const;
 
   /// Reads the block of `count` elements on each axis that begins at `start`.
   void read(std::vector<hsize_t> const& start, std::vector<hsize_t> const& count, hid_t type,
@@ -97,6 +130,8 @@ class Dataset {
   }
 
  private:
+  void require_filters() const;
+
   std::string place_;
   Handle handle_;
   std::vector<hsize_t> shape_;

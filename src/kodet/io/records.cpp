@@ -2,17 +2,18 @@
 #include <cmath>
 
 #include <kodet/io/records.hpp>
-#include <kodet/io/text.hpp>
 
 namespace kodet {
 
 Records::Records(Path const& path, std::string const& group, Field const& required)
     : path_(path), group_(text('/', group, '/')) {
-  std::string const extension = lowercase(path.extension().string());
-  if (extension == ".h5" || extension == ".hdf5" || extension == ".hdf") {
+  require_readable(path);
+  if (hdf5::is_hdf5(path)) {
     file_ = hdf5::open_file(path);
     hdf5::Dataset const dataset(file_, group_ + required.dataset);
     size_ = dataset.shape().empty() ? 0 : dataset.shape()[0];
+    if (size_ > 0 && !dataset.is_written(size_ - 1))
+      throw InputError(dataset.place(), ": has ", size_, " rows, but the last was never written");
   } else {
     table_ = std::make_unique<Table>(path);
     size_ = table_->rows();
@@ -41,17 +42,22 @@ std::vector<double> Records::read(Field const& field, std::size_t first, std::si
   std::size_t const width = field.columns.size();
   if (!table_) {
     hdf5::Dataset const dataset(file_, group_ + field.dataset);
-    if (dataset.shape() != (width == 1 ? std::vector<hsize_t>{size_} : std::vector<hsize_t>{size_, width})) {
+    if (dataset.shape() != std::vector<hsize_t>{size_, width} &&
+        (width > 1 || dataset.shape() != std::vector<hsize_t>{size_})) {
       throw InputError(dataset.place(), ": must have the shape (", size_, width == 1 ? "" : text(", ", width),
                        ")");
     }
-    return dataset.read_rows<double>(first, count);
+    double const factor =
+        at_place(dataset.place(), [&] { return Unit(dataset.units()).factor(field.quantity); });
+    std::vector<double> values = dataset.read_rows<double>(first, count);
+    for (double& value : values) value *= factor;
+    return values;
   }
   std::vector<double> values(count * width);
   for (std::size_t component = 0; component < width; ++component) {
     std::size_t const column = table_->column(field.columns[component]);
     for (std::size_t i = 0; i < count; ++i)
-      values[i * width + component] = table_->finite_number(first + i, column);
+      values[i * width + component] = table_->finite_number(first + i, column, field.quantity);
   }
   return values;
 }

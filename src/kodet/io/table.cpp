@@ -1,175 +1,36 @@
-#include <array>
 #include <cmath>
 
 #include <kodet/core/error.hpp>
 #include <kodet/io/table.hpp>
+#include <kodet/io/table_layout.hpp>
 #include <kodet/io/text.hpp>
 
 namespace kodet {
-namespace {
 
-using Fields = std::vector<std::string_view>;
-
-struct Line {
-  std::string_view text;
-  std::size_t number;
-  bool comment;
-};
-
-std::optional<double> parse_cell(std::string_view cell) {
-  if (auto const value = parse_number<double>(cell)) return value;
-  std::string with_point(cell);
-  std::ranges::replace(with_point, ',', '.');
-  return parse_number<double>(with_point);
-}
-
-bool is_number(std::string_view cell) { return parse_cell(cell).has_value(); }
-
-/// A spreadsheet's #N/A or #DIV/0! is a cell, to be reported, and no comment.
-bool begins_comment(std::string_view text) {
-  constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
-  return text.starts_with('#') &&
-         std::ranges::none_of(errors, [&](char const* error) { return text.starts_with(error); });
-}
-
-bool is_missing_value(std::string_view cell) {
-  return cell == "N/A" || cell == "n/a" || cell == "NA" || (cell.starts_with('#') && !begins_comment(cell));
-}
-
-/// The separator ' ' stands for any run of blanks. Empty fields at the end are dropped.
-void split(std::string_view line, char separator, Fields& fields) {
-  fields.clear();
-  bool quoted = false;
-  std::size_t begin = 0;
-  for (std::size_t i = 0; i <= line.size(); ++i) {
-    bool const last = i == line.size() || (!quoted && begins_comment(line.substr(i)));
-    if (!last && line[i] == '"') quoted = !quoted;
-    if (!last && (quoted || !(line[i] == separator || (separator == ' ' && line[i] == '\t')))) continue;
-    std::string_view const field = trimmed(line.substr(begin, i - begin), " \t\"");
-    if (!field.empty() || separator != ' ') fields.push_back(field);
-    if (last) break;
-    begin = i + 1;
-  }
-  while (!fields.empty() && fields.back().empty()) fields.pop_back();
-}
-
-/// The separator that finds the most numbers in `line`, or in a line without any, the most fields.
-char separator_of(std::string_view line) {
-  Fields fields;
-  split(line, ';', fields);
-  if (fields.size() > 1) return ';';
-  char best = ',';
-  std::pair<bool, std::size_t> best_score{false, 0};
-  for (char const separator : {',', '\t', ' '}) {
-    split(line, separator, fields);
-    std::size_t const numbers = std::ranges::count_if(fields, is_number);
-    // A comma is a decimal mark only where reading it so leaves nothing but numbers.
-    bool const clean =
-        fields.size() > 1 && numbers == fields.size() &&
-        std::ranges::none_of(fields, [](std::string_view field) { return field.ends_with(','); });
-    std::pair const score{clean, numbers * 1000 + (numbers == 0 ? fields.size() : 0)};
-    if (score.first > best_score.first || (!best_score.first && score.second > best_score.second)) {
-      best = separator;
-      best_score = score;
-    }
-  }
-  return best;
-}
-
-std::vector<Line> filled_lines(std::string_view text) {
-  std::vector<Line> lines;
-  for (std::size_t number = 1; !text.empty(); ++number) {
-    std::string_view const line = take_line(text);
-    std::string_view const content = trimmed(line, " \t,;\"");
-    if (content.empty()) continue;
-    bool const comment = begins_comment(content);
-    lines.push_back({comment ? trimmed(content, "# ") : line, number, comment});
-  }
-  return lines;
-}
-
-struct Layout {
-  char separator = ',';
-  Fields model;  ///< The fields of the last row of numbers, or of the header where there is none.
-  bool has_numbers = false;
-
-  explicit Layout(std::vector<Line> const& lines) {
-    Fields fields;
-    for (auto line = lines.rbegin(); line != lines.rend() && !has_numbers; ++line) {
-      if (line->comment) continue;
-      char const candidate = separator_of(line->text);
-      split(line->text, candidate, fields);
-      std::erase(fields, "");
-      has_numbers = 2 * static_cast<std::size_t>(std::ranges::count_if(fields, is_number)) >= fields.size();
-      if (has_numbers || model.empty()) {
-        separator = candidate;
-        split(line->text, candidate, model);
-      }
-    }
-  }
-
-  /// A row with a typing error counts as data, so that it is reported and not skipped as a title.
-  bool is_data(Fields const& fields) const {
-    std::size_t const numbers = std::ranges::count_if(fields, is_number);
-    if (std::ranges::any_of(fields, is_missing_value)) return true;
-    std::size_t const wanted = std::ranges::count_if(model, is_number);
-    return has_numbers && numbers > 0 &&
-           (fields.size() == model.size() || numbers == fields.size() || numbers >= wanted);
-  }
-};
-
-}  // namespace
-
-Table::Table(Path const& path) : path_(path), text_(read_file(path)) {
-  if (text_.find('\0') != std::string::npos) {
-    throw InputError(path.string(), ": is not UTF-8 text; save it as a UTF-8 CSV file");
-  }
-  std::vector<Line> const lines = filled_lines(without_byte_order_mark(text_));
-  Layout const layout(lines);
-
-  // The header is the last line above the data that is wide enough, and a comment only if no other is.
-  Fields fields;
-  Fields header;
-  bool header_is_comment = true;
-  auto line = lines.begin();
-  for (; line != lines.end(); ++line) {
-    split(line->text, layout.separator, fields);
-    if (!line->comment && layout.is_data(fields)) break;
-    bool const may_be_wider = !line->comment && layout.separator != ' ';
-    if ((fields.size() == layout.model.size() || (may_be_wider && fields.size() > layout.model.size())) &&
-        (header_is_comment || !line->comment)) {
-      header = fields;
-      header_is_comment = line->comment;
-    }
-  }
-
+Table::Table(Path const& path, Kind kind) : path_(path), text_(read_text(path)) {
+  TableLayout layout = at_place(path.string(), [&] { return TableLayout(text_, kind == Kind::list); });
   // Under a header, a row may end early, as it does where a last column of notes is empty.
-  std::size_t const width = std::max(header.size(), layout.model.size());
-  std::vector<bool> filled(width, !layout.has_numbers);
-  for (; line != lines.end(); ++line) {
-    if (line->comment) continue;
-    split(line->text, layout.separator, fields);
-    lines_.push_back(line->number);
-    if (fields.size() > width || (fields.size() < width && (header.empty() || layout.separator == ' '))) {
+  bool const may_end_early = !layout.headings.empty() && layout.separator != ' ';
+  std::vector<char> filled(layout.width);
+  for (Fields fields; layout.body.next();) {
+    if (layout.body.is_comment()) continue;
+    split_fields(layout.body.line(), layout.separator, fields);
+    rows_.push_back({layout.body.number(), cells_.size()});
+    if (fields.size() > layout.width || (fields.size() < layout.width && !may_end_early)) {
       throw InputError(place(rows() - 1), ": has ", fields.size(), " values, but ",
-                       header.empty() ? "the last row" : "the header", " has ", width);
+                       layout.headings.empty() ? "the last row" : "the header", " has ", layout.width);
     }
-    fields.resize(width);
-    for (std::size_t i = 0; i < width; ++i) filled[i] = filled[i] || !fields[i].empty();
+    for (std::size_t i = 0; i < fields.size(); ++i) filled[i] |= static_cast<char>(!fields[i].empty());
     cells_.insert(cells_.end(), fields.begin(), fields.end());
   }
-
-  // Columns that are empty throughout do not count.
-  columns_ = std::ranges::count(filled, true);
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < cells_.size(); ++i) {
-    if (filled[i % width]) cells_[kept++] = cells_[i];
+  for (std::size_t i = 0; i < layout.width; ++i) {
+    if (filled[i] == 0 && !rows_.empty()) continue;
+    columns_.push_back(i);
+    if (!layout.headings.empty()) header_.push_back(layout.headings[i]);
   }
-  cells_.resize(kept);
-  for (std::size_t i = 0; i < header.size(); ++i) {
-    if (filled[i]) header_.push_back(lowercase(header[i]));
-  }
-  require_one_decimal_mark();
+  if (text_.find(',') != std::string::npos &&
+      (layout.separator != ',' || text_.find('"') != std::string::npos))
+    require_one_decimal_mark();
   // Semicolons go with decimal commas, and other separators with points.
   refuse_thousands(layout.separator == ';' ? '.' : ',');
 }
@@ -177,12 +38,12 @@ Table::Table(Path const& path) : path_(path), text_(read_file(path)) {
 void Table::require_one_decimal_mark() const {
   auto const first_number_with = [&](char mark) {
     return std::ranges::find_if(
-        cells_, [&](std::string_view cell) { return cell.find(mark) != cell.npos && is_number(cell); });
+        cells_, [&](std::string_view cell) { return cell.find(mark) != cell.npos && parse_decimal(cell); });
   };
   auto const comma = first_number_with(',');
   if (comma != cells_.end() && first_number_with('.') != cells_.end()) {
-    throw InputError(place((comma - cells_.begin()) / columns_), ": the comma in '", *comma,
-                     "' is ambiguous, since other numbers have a decimal point; use one decimal mark and no "
+    throw InputError(place_of_cell(comma - cells_.begin()), ": the comma in ", excerpt(*comma),
+                     " is ambiguous, since other numbers have a decimal point; use one decimal mark and no "
                      "thousands separator");
   }
 }
@@ -192,59 +53,92 @@ void Table::refuse_thousands(char mark) const {
   for (std::size_t i = 0; i < cells_.size(); ++i) {
     std::string_view const digits = trimmed(cells_[i], "+-");
     std::size_t const whole = std::min(digits.find_first_not_of("0123456789"), digits.size());
-    bool const marked = whole < digits.size() && digits[whole] == mark;
-    if ((!marked && whole <= 3) || !is_number(digits)) continue;
+    if ((whole <= 3 && !digits.substr(whole).starts_with(mark)) || !parse_decimal(digits)) continue;
     // One number that cannot be in groups of three settles it for all.
-    if (whole > 3 || whole == 0 || digits[0] == '0' || digits.size() != whole + 4 ||
-        !parse_number<unsigned>(digits.substr(whole + 1)))
-      return;
+    if (!may_mark_thousands(digits, mark)) return;
     doubtful = doubtful.value_or(i);
   }
   if (doubtful) {
-    throw InputError(place(*doubtful / columns_), ": the '", mark, "' in '", cells_[*doubtful],
-                     "' may mark decimals or thousands; give one number a fourth decimal, or drop the "
+    throw InputError(place_of_cell(*doubtful), ": the '", mark, "' in ", excerpt(cells_[*doubtful]),
+                     " may mark decimals or thousands; give one number a fourth decimal, or drop the "
                      "thousands separators");
   }
 }
 
 std::optional<std::size_t> Table::find_column(std::string_view lowercase_name) const {
-  auto const found = std::ranges::find(header_, lowercase_name);
-  if (found == header_.end()) return std::nullopt;
-  if (std::ranges::count(header_, lowercase_name) > 1) {
-    throw InputError(path_.string(), ": has more than one column '", lowercase_name, "'");
+  // Beside "x", a column "x_cm" is another one.
+  for (auto const part : {&Heading::words, &Heading::name}) {
+    auto const count = std::ranges::count(header_, lowercase_name, part);
+    if (count > 1) throw InputError(path_.string(), ": has more than one column ", excerpt(lowercase_name));
+    if (count == 1) return std::ranges::find(header_, lowercase_name, part) - header_.begin();
   }
-  return found - header_.begin();
+  return std::nullopt;
 }
 
 std::size_t Table::column(std::string_view lowercase_name) const {
   if (auto const found = find_column(lowercase_name)) return *found;
+  if (columns_.empty()) throw InputError(path_.string(), ": is empty");
   if (header_.empty())
-    throw InputError(path_.string(), ": has no header to name its column '", lowercase_name, "'");
-  std::string names;
-  for (std::string const& name : header_) names += text(names.empty() ? "" : ", ", name);
-  throw InputError(path_.string(), ": has no column '", lowercase_name, "'; the row above its numbers names ",
-                   names);
+    throw InputError(path_.string(), ": has no header to name its column ", excerpt(lowercase_name));
+  throw InputError(path_.string(), ": has no column ", excerpt(lowercase_name),
+                   "; the row above its numbers names ", column_names());
 }
 
-double Table::number(std::size_t row, std::size_t column) const {
-  if (auto const value = parse_cell(cell(row, column))) return *value;
-  throw InputError(place(row), ": '", cell(row, column), "' is not a number");
+std::string Table::column_names() const {
+  constexpr std::size_t most = 20;
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < header_.size() && i <= most; ++i)
+    names.push_back(i < most ? excerpt(header_[i].words) : "...");
+  return joined(names);
 }
 
-double Table::finite_number(std::size_t row, std::size_t column) const {
-  double const value = number(row, column);
+bool Table::holds_numbers(std::size_t column) const {
+  for (std::size_t row = 0; row < rows(); ++row) {
+    if (parse_decimal(trimmed(cell(row, column), " %"))) return true;
+  }
+  return false;
+}
+
+double Table::number(std::size_t row, std::size_t column, Quantity quantity) const {
+  std::string_view const given = cell(row, column);
+  // A spreadsheet saves a cell as it shows it.
+  bool const percent = given.ends_with('%') && (quantity == Quantity::number || quantity == Quantity::any);
+  auto const value = parse_decimal(percent ? trimmed(given, " %") : given);
+  if (!value) throw InputError(place(row), ": ", excerpt(given), " is not a number");
+  if (percent) return *value / 100;
+  if (header_.empty() || header_[column].unit.empty()) return *value;
+  try {
+    return *value * header_[column].unit.factor(quantity);
+  } catch (InputError const& error) {
+    throw InputError(path_.string(), ": the column ", excerpt(header_[column].name), ' ', error.what());
+  }
+}
+
+double Table::finite_number(std::size_t row, std::size_t column, Quantity quantity) const {
+  double const value = number(row, column, quantity);
   if (!std::isfinite(value))
-    throw InputError(place(row), ": '", cell(row, column), "' is not a finite number");
+    throw InputError(place(row), ": ", excerpt(cell(row, column)), " is not a finite number");
   return value;
 }
 
 std::uint64_t Table::whole_number(std::size_t row, std::size_t column) const {
   if (auto const value = parse_number<std::uint64_t>(cell(row, column))) return *value;
-  double const value = number(row, column);
+  double const value = number(row, column, Quantity::any);
   if (value >= 0 && value < 0x1p53 && value == std::floor(value)) return static_cast<std::uint64_t>(value);
-  throw InputError(place(row), ": '", cell(row, column), "' is not an exact whole number of 0 or more");
+  throw InputError(place(row), ": ", excerpt(cell(row, column)),
+                   " is not an exact whole number of 0 or more");
 }
 
-std::string Table::place(std::size_t row) const { return text(path_.string(), ':', lines_[row]); }
+std::string Table::place(std::size_t row) const { return text(path_.string(), ':', rows_[row].line); }
+
+std::string Table::place_of_cell(std::size_t index) const {
+  return place(std::ranges::upper_bound(rows_, index, {}, &Row::first_cell) - rows_.begin() - 1);
+}
+
+std::string_view Table::cell(std::size_t row, std::size_t column) const {
+  std::size_t const index = rows_[row].first_cell + columns_[column];
+  std::size_t const end = row + 1 < rows() ? rows_[row + 1].first_cell : cells_.size();
+  return index < end ? cells_[index] : std::string_view();
+}
 
 }  // namespace kodet

@@ -7,30 +7,40 @@
 #include <vector>
 
 #include <kodet/io/file.hpp>
+#include <kodet/io/units.hpp>
 
 namespace kodet {
 
 /// A text table of numbers as people save them: split by commas, semicolons, tabs or spaces, perhaps
-/// gzipped, with decimal commas, quotes, # comments, empty rows, a title and a header.
+/// gzipped, with decimal commas, quotes, # comments, empty rows, a title, a header and units.
 /// Every error names the file and the line.
 class Table {
  public:
-  explicit Table(Path const& path);
+  /// In a list, which should have one column, commas under a single heading are decimal marks.
+  enum class Kind { table, list };
+
+  explicit Table(Path const& path, Kind kind = Kind::table);
   Table(Table const&) = delete;
   Table& operator=(Table const&) = delete;
 
-  std::size_t rows() const { return lines_.size(); }
-  std::size_t columns() const { return columns_; }
+  Path const& path() const { return path_; }
+  std::size_t rows() const { return rows_.size(); }
+  /// Those that are empty throughout do not count.
+  std::size_t columns() const { return columns_.size(); }
 
-  /// The column names in lower case; empty if the table has no header.
-  std::vector<std::string> const& header() const { return header_; }
+  /// One for each column; empty if the table has no header.
+  std::vector<Heading> const& header() const { return header_; }
   std::optional<std::size_t> find_column(std::string_view lowercase_name) const;
   /// Throws InputError if there is no such column.
   std::size_t column(std::string_view lowercase_name) const;
+  /// "'x', 'y'", for a message.
+  std::string column_names() const;
 
-  /// May be NaN or infinite, where the file spells one out.
-  double number(std::size_t row, std::size_t column) const;
-  double finite_number(std::size_t row, std::size_t column) const;
+  bool holds_numbers(std::size_t column) const;
+
+  /// In kodet's unit for `quantity`. May be NaN or infinite, where the file spells one out.
+  double number(std::size_t row, std::size_t column, Quantity quantity = Quantity::number) const;
+  double finite_number(std::size_t row, std::size_t column, Quantity quantity = Quantity::number) const;
   /// Exact over all 64 bits.
   std::uint64_t whole_number(std::size_t row, std::size_t column) const;
 
@@ -38,17 +48,22 @@ class Table {
   std::string place(std::size_t row) const;
 
  private:
-  std::string_view cell(std::size_t row, std::size_t column) const { return cells_[row * columns_ + column]; }
+  struct Row {
+    std::size_t line, first_cell;
+  };
+
+  std::string_view cell(std::size_t row, std::size_t column) const;
+  std::string place_of_cell(std::size_t index) const;
   void require_one_decimal_mark() const;
   /// Refuses a table in which every number with `mark` could be one in groups of three digits.
   void refuse_thousands(char mark) const;
 
   Path path_;
   std::string text_;
-  std::size_t columns_ = 0;
-  std::vector<std::string> header_;
-  std::vector<std::string_view> cells_;
-  std::vector<std::size_t> lines_;
+  std::vector<Heading> header_;
+  std::vector<std::size_t> columns_;  ///< The place of each among a row's cells.
+  std::vector<Row> rows_;
+  std::vector<std::string_view> cells_;  ///< Without the empty ones that end a row.
 };
 
 }  // namespace kodet

@@ -20,11 +20,28 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+/// toml++ limits the nesting of values, but overflows the stack on a key with too many parts.
+void refuse_deep_keys(std::string_view contents, Path const& path) {
+  constexpr std::size_t most_parts = 64;
+  for (std::size_t number = 1; !contents.empty(); ++number) {
+    std::size_t parts = 0;
+    for (std::string_view line = before_unquoted(take_line(contents), "#"); !line.empty();) {
+      line.remove_prefix(before_unquoted(line, ".,=").size());
+      parts = line.starts_with('.') ? parts + 1 : 0;
+      if (parts >= most_parts)
+        throw InputError(path.string(), ':', number, ": a key has more than ", most_parts, " parts");
+      line.remove_prefix(line.empty() ? 0 : 1);
+    }
+  }
+}
+
 }  // namespace
 
 toml::table read_toml(Path const& path) {
+  std::string const contents = read_text(path);
+  refuse_deep_keys(contents, path);
   try {
-    return toml::parse(read_file(path), path.string());
+    return toml::parse(contents, path.string());
   } catch (toml::parse_error const& error) {
     throw InputError(path.string(), ':', error.source().begin.line, ": ", error.description());
   }
@@ -100,9 +117,7 @@ void TomlValue::allow_keys(std::vector<std::string_view> const& keys) const {
     std::string_view const nearest = std::ranges::min(keys, {}, distance);
     if (3 * distance(nearest) <= nearest.size() + 2)
       value.refuse("unknown key; did you mean '", nearest, "'?");
-    std::string known;
-    for (std::string_view const name : keys) known += text(known.empty() ? "" : ", ", name);
-    value.refuse("unknown key; the keys here are ", known);
+    value.refuse("unknown key; the keys here are ", joined(keys));
   }
 }
 

@@ -25,6 +25,9 @@ class TomlValue {
   bool is_number() const { return node_->is_number(); }
   bool is_string() const { return node_->is_string(); }
   bool is_list() const { return node_->is_array(); }
+  bool is_table() const { return node_->is_table(); }
+  /// The last part of its key, which a list's elements share.
+  std::string_view name() const { return std::string_view(key_).substr(key_.rfind('.') + 1); }
 
   /// Never NaN, but may be infinite.
   double number() const;

@@ -1,19 +1,21 @@
 #include <array>
 
 #include <kodet/io/optics/light_file.hpp>
+#include <kodet/io/optics/readout_file.hpp>
 #include <kodet/io/records.hpp>
 
 namespace kodet {
 namespace {
 
-Records::Field const position{"position", {"x", "y", "z"}};
-Records::Field const direction{"direction", {"dx", "dy", "dz"}};
-Records::Field const polarization{"polarization", {"px", "py", "pz"}};
-Records::Field const wavelength{"wavelength", {"wavelength"}};
-Records::Field const start_time{"time", {"time"}};
-Records::Field const weight{"weight", {"weight"}};
-Records::Field const step_start{"start", {"x", "y", "z"}};
-Records::Field const event{"event", {"event"}};
+Records::Field const position{"position", {"x", "y", "z"}, Quantity::length};
+Records::Field const direction{"direction", {"dx", "dy", "dz"}, Quantity::any};
+Records::Field const polarization{"polarization", {"px", "py", "pz"}, Quantity::any};
+Records::Field const wavelength{"wavelength", Quantity::wavelength};
+Records::Field const start_time{"time", Quantity::time};
+Records::Field const weight{"weight"};
+Records::Field const step_start{"start", {"x", "y", "z"}, Quantity::length};
+Records::Field const step_end{"end", {"x_end", "y_end", "z_end"}, Quantity::length};
+Records::Field const event{"event"};
 
 template <class T>
 std::vector<Vec3<T>> as_vectors(std::vector<double> const& values) {
@@ -46,19 +48,19 @@ struct Block {
 
 std::vector<ParticleStep> read_steps(Records const& records, std::size_t first, std::size_t count) {
   auto const starts = as_vectors<double>(records.read(step_start, first, count));
-  auto const ends = as_vectors<double>(records.read({"end", {"x_end", "y_end", "z_end"}}, first, count));
+  auto const ends = as_vectors<double>(records.read(step_end, first, count));
   std::vector<ParticleStep> steps(count);
   for (std::size_t i = 0; i < count; ++i) steps[i] = {starts[i], Vec3f(ends[i] - starts[i])};
-  auto const fill = [&](char const* name, float ParticleStep::*member, bool required) {
-    if (!required && !records.has({name, {name}})) return false;
-    auto const values = records.read({name, {name}}, first, count);
+  auto const fill = [&](Records::Field const& field, float ParticleStep::*member, bool required) {
+    if (!required && !records.has(field)) return false;
+    auto const values = records.read(field, first, count);
     for (std::size_t i = 0; i < count; ++i) steps[i].*member = static_cast<float>(values[i]);
     return true;
   };
-  fill("time", &ParticleStep::time, true);
+  fill(start_time, &ParticleStep::time, true);
   fill("beta", &ParticleStep::beta, true);
   // With neither there would be no light.
-  fill("charge", &ParticleStep::charge, !fill("energy", &ParticleStep::energy, false));
+  fill("charge", &ParticleStep::charge, !fill({"energy", Quantity::energy}, &ParticleStep::energy, false));
   if (records.has(event)) {
     auto const events = records.read_indices(event, first, count);
     for (std::size_t i = 0; i < count; ++i) steps[i].event = events[i];
@@ -76,6 +78,7 @@ LightFile described(Records const& records, Light light) {
 
 LightFile open_photon_file(Path const& path) {
   auto const records = std::make_shared<Records>(path, "photons", position);
+  require_known_event_format(*records);
   return described(*records, PhotonReader([records, blocks = std::array<Block, 2>(),
                                            given = std::size_t{0}](std::size_t wanted) mutable {
     std::size_t const count = std::min(wanted, records->size() - given);

@@ -1,19 +1,17 @@
 #include <kodet/core/error.hpp>
 #include <kodet/io/optics/mesh_file.hpp>
-#include <kodet/io/text.hpp>
 
 namespace kodet {
 
 Mesh read_mesh(Path const& path) {
-  std::string const bytes = read_file(path);
-  std::string extension = lowercase(path.extension().string());
-  if (extension == ".gz") extension = lowercase(path.stem().extension().string());
+  std::string const extension = extension_of(extension_of(path) == ".gz" ? path.stem() : path);
   auto* const parse = extension == ".ply"   ? parse_ply
                       : extension == ".stl" ? parse_stl
                       : extension == ".obj" ? parse_obj
                                             : nullptr;
+  if (parse == nullptr) throw InputError(path.string(), ": a mesh's name must end in .ply, .stl or .obj");
+  std::string const bytes = parse == parse_obj ? read_text(path) : read_file(path);
   return at_place(path.string(), [&] {
-    if (parse == nullptr) throw InputError("a mesh's name must end in .ply, .stl or .obj");
     Mesh mesh = parse(bytes);
     mesh.validate();
     return mesh;

@@ -15,7 +15,7 @@ Mesh parse_obj(std::string_view bytes) {
     corners.clear();
     for (auto word = words.word(); !word.empty() && word[0] != '#'; word = words.word()) {
       // Vertices count from 1, or backward from the latest.
-      auto const given = words.number<std::int64_t>(word.substr(0, word.find('/')));
+      auto const given = words.whole<std::int64_t>(word.substr(0, word.find('/')));
       auto const vertices = static_cast<std::int64_t>(mesh.vertices.size());
       if (given == 0 || given > vertices || given < -vertices) {
         words.refuse(text("a face uses vertex ", given, ", but there are ", vertices, " so far"));

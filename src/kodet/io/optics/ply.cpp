@@ -63,6 +63,9 @@ class Parser {
         }
       }
     }
+    // Some writers end binary data with a line end or padding.
+    if (format_ == "ascii" ? !words_.word_of_any_line().empty() : body_.size() > 3)
+      throw InputError("holds more than its header counts");
     for (std::size_t i = 0; i < faces.size(); i += faces[i] + 1)
       result.add_polygon(std::span(faces).subspan(i + 1, faces[i]));
     return result;
@@ -77,7 +80,7 @@ class Parser {
       if (kind == "format") {
         format_ = words_.word();
       } else if (kind == "element") {
-        elements_.push_back({lowercase(words_.word()), words_.number<std::uint64_t>(words_.word())});
+        elements_.push_back({lowercase(words_.word()), words_.whole<std::uint64_t>(words_.word())});
       } else if (kind == "property") {
         if (elements_.empty()) words_.refuse("a property comes before any element");
         std::string_view const first = words_.word();
@@ -86,7 +89,7 @@ class Parser {
         elements_.back().properties.push_back({lowercase(words_.word()), type, count_type});
       } else if (kind == "end_header") {
         if (format_ != "ascii" && format_ != "binary_little_endian" && format_ != "binary_big_endian") {
-          throw InputError("has the unknown format '", format_, "'");
+          throw InputError("has the unknown format ", excerpt(format_));
         }
         end_of_header_ = kind.data();
         return;
@@ -99,17 +102,15 @@ class Parser {
     for (Type const& type : types) {
       if (name == type.name || name == type.sized_name) return type;
     }
-    words_.refuse(text("'", name, "' is not a PLY type"));
+    words_.refuse(excerpt(name) + " is not a PLY type");
   }
 
   double value(Type const& type) {
     char const* const cut_off = "is cut off: it holds less than its header counts";
     if (format_ == "ascii") {
-      std::string_view word = words_.word();
-      for (; word.empty(); word = words_.word()) {
-        if (!words_.next_line()) throw InputError(cut_off);
-      }
-      return words_.number<double>(word);
+      std::string_view const word = words_.word_of_any_line();
+      if (word.empty()) throw InputError(cut_off);
+      return words_.real(word);
     }
     if (body_.size() < type.bytes) throw InputError(cut_off);
     std::array<char, 8> bytes{};
@@ -159,6 +160,7 @@ class Parser {
         }
       }
       vertices.push_back({point[0], point[1], point[2]});
+      if (!is_finite(vertices.back())) throw InputError("vertex ", i, " is not a finite point");
     }
   }
 

@@ -2,50 +2,50 @@
 #include <cmath>
 
 #include <kodet/io/optics/readout_file.hpp>
+#include <kodet/io/records.hpp>
 
 namespace kodet {
-namespace {
 
-Records::Field field(char const* name) { return {name, {name}}; }
-
-}  // namespace
-
-ReadoutFile::ReadoutFile(Path const& path, std::uint32_t channels)
-    : path_(path), channels_(channels), records_(path, "channels", field("event")) {
-  if (records_.attribute("format_version").value_or(1) > event_format_version) {
-    throw InputError(path.string(), ": is from a newer kodet; this one reads format version ",
+void require_known_event_format(Records const& records) {
+  if (records.attribute("format_version").value_or(1) > event_format_version) {
+    throw InputError(records.path().string(), ": is from a newer kodet; this one reads format version ",
                      event_format_version);
   }
-  if (auto const stored = records_.attribute("channels"); stored && *stored != channels) {
+}
+
+ReadoutFile::ReadoutFile(Path const& path, std::uint32_t channels)
+    : path_(path), channels_(channels), records_(std::make_shared<Records>(path, "channels", "event")) {
+  require_known_event_format(*records_);
+  if (auto const stored = records_->attribute("channels"); stored && *stored != channels) {
     throw InputError(path.string(), ": is for a detector with ", *stored, " channels, but the scene has ",
                      channels);
   }
   constexpr std::size_t block = 1 << 20;
-  for (std::size_t row = 0; row < records_.size();) {
+  for (std::size_t row = 0; row < records_->size();) {
     for (std::uint32_t const event :
-         records_.read_indices(field("event"), row, std::min(block, records_.size() - row))) {
+         records_->read_indices("event", row, std::min(block, records_->size() - row))) {
       if (runs_.empty() || runs_.back().event != event) runs_.push_back({event, row, 0});
       ++runs_.back().count;
       ++row;
     }
   }
   std::ranges::stable_sort(runs_, {}, &Run::event);
-  events_ = std::max(std::min(records_.attribute("events").value_or(0), std::uint64_t{1} << 32),
+  events_ = std::max(std::min(records_->attribute("events").value_or(0), std::uint64_t{1} << 32),
                      runs_.empty() ? 0 : runs_.back().event + std::uint64_t{1});
 }
 
-bool ReadoutFile::has_charge() const { return records_.has(field("charge")); }
+bool ReadoutFile::has_charge() const { return records_->has("charge"); }
 
 std::vector<Readout> ReadoutFile::read(std::uint32_t event) const {
   std::vector<Readout> readouts;
   for (Run const& run : std::span(std::ranges::lower_bound(runs_, event, {}, &Run::event),
                                   std::ranges::upper_bound(runs_, event, {}, &Run::event))) {
     auto const column_or = [&](char const* name, double absent) {
-      return records_.has(field(name)) ? records_.read(field(name), run.first, run.count)
-                                       : std::vector(run.count, absent);
+      return records_->has(name) ? records_->read({name, Quantity::any}, run.first, run.count)
+                                 : std::vector(run.count, absent);
     };
-    auto const channels = records_.read_indices(field("channel"), run.first, run.count);
-    auto const times = records_.read(field("time"), run.first, run.count);
+    auto const channels = records_->read_indices("channel", run.first, run.count);
+    auto const times = records_->read({"time", Quantity::time}, run.first, run.count);
     auto const copies = column_or("copy", 0);
     auto const charges = column_or("charge", 1);
     auto const counts = column_or("count", 1);

@@ -1,11 +1,18 @@
 #pragma once
 
+#include <memory>
+
 #include <kodet/daq/response.hpp>
-#include <kodet/io/records.hpp>
+#include <kodet/io/file.hpp>
 
 namespace kodet {
 
+class Records;
+
 inline constexpr int event_format_version = 1;
+
+/// Throws InputError if the records are in an event file of a later version.
+void require_known_event_format(Records const& records);
 
 /// The channel readouts of an event file, or a table with the columns event, channel, time and
 /// optionally charge. Of several DAQ copies it gives the first.
@@ -29,7 +36,7 @@ class ReadoutFile {
 
   Path path_;
   std::uint32_t channels_;
-  Records records_;
+  std::shared_ptr<Records const> records_;
   std::uint64_t events_ = 0;
   std::vector<Run> runs_;  ///< Of rows with one event, ordered by it.
 };

@@ -16,7 +16,7 @@ class ValueReader {
   /// A readable file, relative to the scene file.
   Path path(TomlValue const& value);
 
-  /// A number, a list of pairs, or a two-column file.
+  /// A number, a list of pairs, a file, or one column of a file.
   Spectrum spectrum(TomlValue const& value);
 
   /// These leave `target` alone if `table` has no such key.
@@ -35,6 +35,8 @@ class ValueReader {
   static std::string choice(TomlValue const& value, std::vector<std::string_view> const& choices);
 
  private:
+  Spectrum spectrum_in_file(TomlValue const& value);
+
   std::vector<Path> files_;
 };
 

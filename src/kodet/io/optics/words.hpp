@@ -18,23 +18,34 @@ class Words {
     return true;
   }
 
-  /// The line's next word; empty at its end.
+  /// The line's next word; empty at its end. A backslash there joins the next line to it.
   std::string_view word() {
-    line_ = trimmed(line_);
-    std::string_view const result = line_.substr(0, line_.find_first_of(" \t"));
+    for (line_ = trimmed(line_); line_ == "\\" && next_line();) line_ = trimmed(line_);
+    std::string_view const result(line_.begin(),
+                                  std::ranges::find_if(line_, [](char c) { return c == ' ' || c == '\t'; }));
     line_.remove_prefix(result.size());
     return result;
   }
 
-  template <class Number>
-  Number number(std::string_view given) const {
-    if (auto const value = parse_number<Number>(given)) return *value;
-    refuse(given.empty() ? "a number is missing"
-                         : text("'", given.substr(0, 40), "' is not a number of the right kind"));
+  /// The next word on this line or a later one; empty at the end of the text.
+  std::string_view word_of_any_line() {
+    std::string_view result = word();
+    while (result.empty() && next_line()) result = word();
+    return result;
+  }
+
+  /// Exporters that follow the locale write decimal commas.
+  double real(std::string_view given) const { return required(parse_decimal(given), given); }
+
+  template <class Whole>
+  Whole whole(std::string_view given) const {
+    return required(parse_number<Whole>(given), given);
   }
 
   Vec3f point() {
-    return Vec3f(Vec3d{number<double>(word()), number<double>(word()), number<double>(word())});
+    Vec3f const given(Vec3d{real(word()), real(word()), real(word())});
+    if (!is_finite(given)) refuse("the vertex is not a finite point");
+    return given;
   }
 
   [[noreturn]] void refuse(std::string const& cause) const {
@@ -42,6 +53,12 @@ class Words {
   }
 
  private:
+  template <class Number>
+  Number required(std::optional<Number> value, std::string_view given) const {
+    if (value) return *value;
+    refuse(given.empty() ? "a number is missing" : excerpt(given) + " is not a number of the right kind");
+  }
+
   std::string_view rest_;
   std::string_view line_;
   std::size_t line_number_ = 0;

@@ -5,12 +5,11 @@
 
 #include <kodet/core/error.hpp>
 #include <kodet/io/seeding/csv_writer.hpp>
-#include <kodet/io/text.hpp>
 
 namespace kodet::seeding {
 
 void CsvWriter::save(OutputFile& file, Path const& name) const {
-  bool const packed = lowercase(name.extension().string()) == ".gz";
+  bool const packed = extension_of(name) == ".gz";
   gzFile stream = gzopen(file.temporary().c_str(), packed ? "wb1" : "wbT");
   bool const written = stream != nullptr && gzfwrite(text_.data(), 1, text_.size(), stream) == text_.size();
   if (gzclose(stream) != Z_OK || !written) {

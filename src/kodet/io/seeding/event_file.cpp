@@ -9,16 +9,17 @@
 namespace kodet::seeding {
 namespace {
 
-float read_float(Table const& table, std::size_t row, std::size_t column) {
-  double const value = table.finite_number(row, column);
+float read_float(Table const& table, std::size_t row, std::size_t column,
+                 Quantity quantity = Quantity::length) {
+  double const value = table.finite_number(row, column, quantity);
   if (!std::isfinite(static_cast<float>(value)))
     throw InputError(table.place(row), ": ", value, " is too large");
   return static_cast<float>(value);
 }
 
 float read_variance(Table const& table, std::size_t row, std::size_t column) {
-  float const value = read_float(table, row, column);
-  if (value < 0) throw InputError(table.place(row), ": ", table.header()[column], " is negative");
+  float const value = read_float(table, row, column, Quantity::area);
+  if (value < 0) throw InputError(table.place(row), ": ", table.header()[column].name, " is negative");
   return value;
 }
 
@@ -96,13 +97,16 @@ std::vector<Particle> read_particles(Path const& path) {
   bool const trackml = table.find_column("px") && !table.find_column("pt");
   std::vector<Particle> particles;
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    auto const value = [&](char const* name) { return table.finite_number(row, table.column(name)); };
+    auto const value = [&](char const* name, Quantity quantity = Quantity::number) {
+      return table.finite_number(row, table.column(name), quantity);
+    };
     if (trackml) {
       double const pt_in_gev = std::hypot(value("px"), value("py"));
       particles.push_back({table.whole_number(row, id), 1000 * pt_in_gev, std::asinh(value("pz") / pt_in_gev),
                            std::hypot(value("vx"), value("vy"))});
     } else {
-      particles.push_back({table.whole_number(row, id), value("pt"), value("eta"), value("vertex_r")});
+      particles.push_back({table.whole_number(row, id), value("pt", Quantity::energy), value("eta"),
+                           value("vertex_r", Quantity::length)});
     }
   }
   return particles;

@@ -65,12 +65,15 @@ StoredImage describe(Header& header) {
       {"doubleieee64", {Kind::real, 8}}};
   auto const type = types.find(header["datatype"]);
   if (type == types.end())
-    throw InputError("has the DataType '", header["datatype"], "', which kodet does not read");
+    throw InputError("has the DataType ", excerpt(header["datatype"]), ", which kodet does not read");
   if (std::string const& packing = header["compression"]; !packing.empty() && !packing.starts_with("no")) {
-    throw InputError("has the Compression '", packing, "'; save it uncompressed");
+    throw InputError("has the Compression ", excerpt(packing), "; save it uncompressed");
   }
   if (number(header, "dim_3", 1) != 1)
     throw InputError("has a Dim_3; save each frame with a header of its own");
+  if (std::string const& order = header["byteorder"];
+      !order.empty() && order != "highbytefirst" && order != "lowbytefirst")
+    throw InputError("has the unknown ByteOrder ", excerpt(order));
   return {.file = {},
           .read = read_plain_rows,
           .rows = number(header, "dim_2", 1),

@@ -30,6 +30,9 @@ class Frames {
   /// Fills `samples` with these rows of every frame, as (frame, row, column).
   virtual void read(int first_row, int rows, std::byte* samples) = 0;
 
+  /// Throws InputError if the file has room for a frame that was never written.
+  virtual void require_written() const {}
+
  protected:
   FrameLayout layout_;
 };

@@ -2,26 +2,16 @@
 #include <numeric>
 
 #include <kodet/core/error.hpp>
-#include <kodet/io/text.hpp>
+#include <kodet/io/tomo/deflated_frames.hpp>
 #include <kodet/io/tomo/hdf5_frames.hpp>
 #include <kodet/tomo/geometry.hpp>
 
 namespace kodet::tomo {
 namespace {
 
+using hdf5::file_of;
 using hdf5::Handle;
-
-/// The text that get(buffer, size) writes.
-template <class Get>
-std::string name_from(Get const& get) {
-  std::string name(std::max<ssize_t>(get(nullptr, 0), 0), '\0');
-  get(name.data(), name.size() + 1);
-  return name;
-}
-
-Path file_of(hid_t object) {
-  return name_from([&](char* to, std::size_t size) { return H5Fget_name(object, to, size); });
-}
+using hdf5::name_from;
 
 /// The library reads a virtual dataset's missing parts as zeros, without an error.
 std::vector<Path> virtual_sources(hdf5::Dataset const& dataset, hid_t properties) {
@@ -82,13 +72,12 @@ class Hdf5Frames final : public Frames {
         .files = {file_of(file), file_of(dataset_.id())}};
 
     Handle const properties(H5Dget_create_plist(dataset_.id()));
-    if (H5Pget_layout(properties) == H5D_CHUNKED) {
-      hsize_t chunk[3] = {};
-      H5Pget_chunk(properties, 3, chunk);
+    if (std::vector<hsize_t> const chunk = dataset_.chunk_shape(); !chunk.empty()) {
+      deflated_ = DeflatedFrames::of(dataset_);
       // Without a filter, a chunk too large for the library's cache is read only in part.
       constexpr hsize_t cache_bytes = 1 << 20;
       hsize_t const bytes =
-          std::accumulate(chunk, chunk + shape.size(), hsize_t{H5Tget_size(type)}, std::multiplies());
+          std::accumulate(chunk.begin(), chunk.end(), hsize_t{H5Tget_size(type)}, std::multiplies());
       if (H5Pget_nfilters(properties) > 0 || bytes <= cache_bytes)
         layout_.rows_per_block = std::min(chunk[shape.size() - 2], rows);
     } else if (H5Pget_layout(properties) == H5D_VIRTUAL) {
@@ -98,8 +87,8 @@ class Hdf5Frames final : public Frames {
   }
 
   void read(int first_row, int rows, std::byte* samples) override {
-    // The library keeps this setting for each thread.
-    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+    hid_t const type = layout_.sixteen_bit ? H5T_NATIVE_UINT16 : H5T_NATIVE_FLOAT;
+    if (deflated_ && deflated_->read(chosen_, first_row, rows, type, samples)) return;
     for (std::size_t first = 0, end = 1; first < chosen_.size(); first = end++) {
       while (end < chosen_.size() && chosen_[end] == chosen_[end - 1] + 1) ++end;
       std::vector<hsize_t> start = {chosen_[first], static_cast<hsize_t>(first_row), 0};
@@ -109,13 +98,21 @@ class Hdf5Frames final : public Frames {
         start.erase(start.begin());
         count.erase(count.begin());
       }
-      dataset_.read(start, count, layout_.sixteen_bit ? H5T_NATIVE_UINT16 : H5T_NATIVE_FLOAT,
-                    samples + first * rows * layout_.row_bytes());
+      dataset_.read(start, count, type, samples + first * rows * layout_.row_bytes());
+    }
+  }
+
+  void require_written() const override {
+    for (hsize_t const frame : chosen_) {
+      if (dataset_.is_written(frame)) continue;
+      throw InputError(dataset_.place(), ": frame ", frame,
+                       " was never written; the scan may have been cut short");
     }
   }
 
  private:
   hdf5::Dataset dataset_;
+  std::optional<DeflatedFrames> deflated_;
   std::vector<hsize_t> chosen_;
 };
 
@@ -125,24 +122,6 @@ std::unique_ptr<Frames> open_hdf5_frames(hid_t file, std::string const& name, st
   auto frames = std::make_unique<Hdf5Frames>(file, name, std::move(chosen));
   if (frames->layout().count == 0) return nullptr;
   return frames;
-}
-
-std::string text_attribute(hid_t object, char const* name) {
-  if (H5Aexists(object, name) <= 0) return {};
-  Handle const attribute(H5Aopen(object, name, H5P_DEFAULT));
-  Handle const type(H5Aget_type(attribute));
-  Handle const space(H5Aget_space(attribute));
-  if (H5Tget_class(type) != H5T_STRING || H5Sget_simple_extent_npoints(space) != 1) return {};
-  std::string value(H5Tget_size(type), '\0');
-  if (H5Tis_variable_str(type) > 0) {
-    char* characters = nullptr;
-    if (H5Aread(attribute, type, static_cast<void*>(&characters)) < 0 || characters == nullptr) return {};
-    value = characters;
-    H5free_memory(characters);
-  } else if (H5Aread(attribute, type, value.data()) < 0) {
-    return {};
-  }
-  return lowercase(trimmed(value.substr(0, value.find('\0'))));
 }
 
 }  // namespace kodet::tomo

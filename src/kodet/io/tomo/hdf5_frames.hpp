@@ -10,7 +10,4 @@ namespace kodet::tomo {
 std::unique_ptr<Frames> open_hdf5_frames(hid_t file, std::string const& name,
                                          std::vector<hsize_t> chosen = {});
 
-/// An attribute's text in lower case; empty if there is none or it is not one string.
-std::string text_attribute(hid_t object, char const* name);
-
 }  // namespace kodet::tomo

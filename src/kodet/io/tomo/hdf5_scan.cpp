@@ -18,11 +18,7 @@ std::vector<double> read_list(hdf5::Dataset const& dataset) {
 
 StoredAngles read_angles(hid_t file, std::string const& name) {
   hdf5::Dataset const dataset(file, name);
-  StoredAngles angles = {dataset.place(), read_list(dataset), {}};
-  std::string const unit = text_attribute(dataset.id(), "units") + text_attribute(dataset.id(), "unit");
-  if (unit.starts_with("rad")) angles.unit = AngleUnit::radians;
-  if (unit.starts_with("deg")) angles.unit = AngleUnit::degrees;
-  return angles;
+  return {dataset.place(), read_list(dataset), Unit(dataset.units())};
 }
 
 bool wants_own_angles(ScanSource const& source) {
@@ -51,7 +47,7 @@ std::vector<FlatSeries> series_by_angle(std::vector<double> const& flat_angles,
 std::optional<StoredAngles> open_data_exchange(hid_t file, std::string const& group, ScanSource const& source,
                                                Scan& scan) {
   hdf5::Dataset const data(file, group + "/data");
-  if (text_attribute(data.id(), "axes").starts_with("y:")) {
+  if (hdf5::text_attribute(data.id(), "axes").starts_with("y:")) {
     throw InputError(data.place(), ": is stored as sinograms; save it with the axes theta:y:x");
   }
   if (data.shape().size() == 2)
@@ -94,12 +90,15 @@ struct Item {
 void collect(hid_t file, std::string const& group, int depth, std::vector<Item>& items) {
   // Links may form loops.
   constexpr std::size_t most_items = 100000;
-  std::string const path = group.empty() ? "/" : group;
-  H5G_info_t info = {};
-  H5Gget_info_by_name(file, path.c_str(), &info, H5P_DEFAULT);
-  for (hsize_t i = 0; i < info.nlinks && items.size() < most_items; ++i) {
-    char name[256] = "";
-    H5Lget_name_by_idx(file, path.c_str(), H5_INDEX_NAME, H5_ITER_INC, i, name, sizeof name, H5P_DEFAULT);
+  std::vector<std::string> names;
+  auto const keep = [](hid_t, char const* name, H5L_info_t const*, void* kept) {
+    static_cast<std::vector<std::string>*>(kept)->emplace_back(name);
+    return 0;
+  };
+  H5Literate_by_name(file, group.empty() ? "/" : group.c_str(), H5_INDEX_NAME, H5_ITER_INC, nullptr, keep,
+                     &names, H5P_DEFAULT);
+  for (std::string const& name : names) {
+    if (items.size() >= most_items) return;
     Item item = {group, name};
     hdf5::Handle const object(H5Oopen(file, item.path().c_str(), H5P_DEFAULT));
     item.broken = object < 0;
@@ -175,7 +174,7 @@ std::optional<StoredAngles> find_angles(hid_t file, std::vector<Item> const& ite
         throw InputError(found->place, ": this or ", item.path(),
                          " may be the angles; choose one with --angles");
       }
-      if (!found || angles.unit) found = std::move(angles);
+      if (!found || angles.unit.known()) found = std::move(angles);
     }
     if (found) return found;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kodet/io/tomo/scan.hpp>
+#include <kodet/io/units.hpp>
 
 namespace kodet::tomo {
 
@@ -8,7 +9,7 @@ namespace kodet::tomo {
 struct StoredAngles {
   std::string place;
   std::vector<double> values;
-  std::optional<AngleUnit> unit;
+  Unit unit;
 };
 
 /// Sets the frames of `scan` from a Data Exchange file, or a NeXus file with an image key. Returns the

@@ -2,10 +2,10 @@
 #include <bit>
 #include <cstring>
 #include <fstream>
-#include <future>
 
 #include <kodet/core/error.hpp>
 #include <kodet/io/tomo/image.hpp>
+#include <kodet/io/tomo/readers.hpp>
 #include <kodet/tomo/geometry.hpp>
 
 namespace kodet::tomo {
@@ -59,26 +59,19 @@ class ImageFrames final : public Frames {
   }
 
   void read(int first_row, int rows, std::byte* samples) override {
-    // Opening and unpacking many small files takes longer than moving their bytes.
-    constexpr std::size_t readers = 4;
     std::size_t const count = static_cast<std::size_t>(rows) * layout_.columns;
-    auto const read_share = [&](std::size_t reader) {
-      std::vector<std::byte> stored;
-      for (std::size_t i = reader; i < images_.size(); i += readers) {
-        stored.resize(count * images_[i].sample_bytes);
-        images_[i].read(images_[i], first_row, rows, stored.data());
-        if (layout_.sixteen_bit) {
-          convert_samples(images_[i], stored.data(), count,
-                          reinterpret_cast<std::uint16_t*>(samples) + i * count);
-        } else {
-          convert_samples(images_[i], stored.data(), count, reinterpret_cast<float*>(samples) + i * count);
-        }
-      }
-    };
-    std::future<void> shares[readers];
-    for (std::size_t reader = 0; reader < readers; ++reader)
-      shares[reader] = std::async(std::launch::async, read_share, reader);
-    for (auto& share : shares) share.get();
+    std::size_t const block = static_cast<std::size_t>(layout_.rows_per_block) * layout_.columns;
+    read_in_parallel(
+        images_.size(), (count + block) * sizeof(double), [&](std::size_t i, std::vector<std::byte>& stored) {
+          stored.resize(count * images_[i].sample_bytes);
+          images_[i].read(images_[i], first_row, rows, stored.data());
+          if (layout_.sixteen_bit) {
+            convert_samples(images_[i], stored.data(), count,
+                            reinterpret_cast<std::uint16_t*>(samples) + i * count);
+          } else {
+            convert_samples(images_[i], stored.data(), count, reinterpret_cast<float*>(samples) + i * count);
+          }
+        });
   }
 
  private:

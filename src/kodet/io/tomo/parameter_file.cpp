@@ -7,18 +7,8 @@
 namespace kodet::tomo {
 namespace {
 
-std::string_view without_comment(std::string_view line) {
-  char quote = 0;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    if (line[i] == quote) {
-      quote = 0;
-    } else if (quote == 0 && (line[i] == '"' || line[i] == '\'')) {
-      quote = line[i];
-    } else if (quote == 0 && (line[i] == '#' || line[i] == '!')) {
-      return line.substr(0, i);
-    }
-  }
-  return line;
+std::string_view take_content(std::string_view& rest) {
+  return trimmed(before_unquoted(take_line(rest), "#!"));
 }
 
 bool is_name(std::string_view word) {
@@ -26,9 +16,9 @@ bool is_name(std::string_view word) {
          std::ranges::all_of(word, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
 }
 
-bool is_open(std::string const& value) {
-  return std::ranges::count(value, '{') + std::ranges::count(value, '[') >
-         std::ranges::count(value, '}') + std::ranges::count(value, ']');
+std::ptrdiff_t brackets_opened(std::string_view words) {
+  return std::ranges::count(words, '{') + std::ranges::count(words, '[') - std::ranges::count(words, '}') -
+         std::ranges::count(words, ']');
 }
 
 bool is_absent(std::string const& value) {
@@ -47,10 +37,10 @@ std::optional<bool> as_flag(std::string const& value) {
 }  // namespace
 
 ParameterFile::ParameterFile(Path const& path) : path_(path) {
-  std::string const contents = read_file(path);
-  std::string_view rest = without_byte_order_mark(contents);
+  std::string const contents = read_text(path);
+  std::string_view rest = contents;
   for (int number = 1; !rest.empty(); ++number) {
-    std::string_view const line = trimmed(without_comment(take_line(rest)));
+    std::string_view const line = take_content(rest);
     if (line.empty()) continue;
     std::size_t const equals = line.find('=');
     std::string const key(trimmed(line.substr(0, equals)));
@@ -59,8 +49,14 @@ ParameterFile::ParameterFile(Path const& path) : path_(path) {
                        ": is not KEY = value; kodet does not run the Python in a .par file");
     }
     Setting setting = {key, std::string(trimmed(line.substr(equals + 1))), number};
-    for (; is_open(setting.value) && !rest.empty(); ++number)
-      setting.value += trimmed(without_comment(take_line(rest)));
+    for (auto open = brackets_opened(setting.value); open > 0; ++number) {
+      if (rest.empty())
+        throw InputError(path.string(), ":", setting.line, ": ", key,
+                         " opens a bracket that is never closed");
+      std::string_view const more = take_content(rest);
+      open += brackets_opened(more);
+      setting.value += more;
+    }
     setting.value = std::string(trimmed(setting.value, "\"'"));
     settings_[lowercase(key)] = setting;
   }
@@ -76,12 +72,17 @@ std::optional<std::string> ParameterFile::string(std::string const& key) {
 std::optional<double> ParameterFile::number(std::string const& key) {
   auto const value = string(key);
   if (!value) return std::nullopt;
+  auto const read = [&](std::string_view digits) {
+    if (may_mark_thousands(trimmed(digits), ','))
+      refuse(key,
+             "is " + excerpt(*value) + ", whose comma may mark decimals or thousands; use a decimal point");
+    return parse_decimal(trimmed(digits)).value_or(NAN);
+  };
   std::size_t const slash = value->find('/');
-  auto const top = parse_number<double>(trimmed(value->substr(0, slash)));
-  auto const bottom =
-      slash == std::string::npos ? 1.0 : parse_number<double>(trimmed(value->substr(slash + 1)));
-  if (!top || !bottom || !std::isfinite(*top / *bottom)) refuse(key, "is '" + *value + "', not a number");
-  return *top / *bottom;
+  double const quotient =
+      read(value->substr(0, slash)) / (slash == std::string::npos ? 1 : read(value->substr(slash + 1)));
+  if (!std::isfinite(quotient)) refuse(key, "is " + excerpt(*value) + ", not a number");
+  return quotient;
 }
 
 std::optional<int> ParameterFile::whole_number(std::string const& key) {
@@ -94,7 +95,7 @@ std::optional<int> ParameterFile::whole_number(std::string const& key) {
 
 std::optional<bool> ParameterFile::flag(std::string const& key) {
   auto const value = string(key);
-  if (value && !as_flag(*value)) refuse(key, "is '" + *value + "', not YES or NO");
+  if (value && !as_flag(*value)) refuse(key, "is " + excerpt(*value) + ", not YES or NO");
   return value ? as_flag(*value) : std::nullopt;
 }
 

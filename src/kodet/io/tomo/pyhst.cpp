@@ -30,6 +30,8 @@ NumberedFiles numbered_files(File& file, std::string const& group) {
   if (files.interval == 0) file.refuse(group + "FILE_INTERVAL", "is 0");
   if (digits > 20) file.refuse(group + "LENGTH_OF_NUMERICAL_PART", "is above 20");
   if (last < first) file.refuse(group + "NUM_LAST_IMAGE", "is before the first");
+  if ((last - first) / files.interval >= max_angles)
+    file.refuse(group + "NUM_LAST_IMAGE", text("asks for more than ", max_angles, " frames"));
   for (int number = first; number <= last; number += files.interval) {
     files.paths.emplace_back(text(prefix, std::setw(digits), std::setfill('0'), number, postfix));
     require_readable(files.paths.back());
@@ -108,7 +110,7 @@ void read_shifts(File& file, Job& job) {
   if (!file.flag("DO_AXIS_CORRECTION").value_or(false)) return;
   Path const path = file.require("AXIS_CORRECTION_FILE", &File::path);
   job.other_inputs.push_back(path);
-  Table const table(path);
+  Table const table(path, Table::Kind::list);
   // The file may go on to the frames taken for alignment after the scan.
   for (std::size_t row = 0; row < std::min(table.rows(), job.source.projections.size()); ++row) {
     job.shifts.push_back(table.finite_number(row, 0));

@@ -3,29 +3,33 @@
 
 #include <kodet/core/error.hpp>
 #include <kodet/core/math.hpp>
-#include <kodet/io/table.hpp>
 #include <kodet/io/tomo/hdf5_scan.hpp>
+#include <kodet/io/tomo/number_list.hpp>
 #include <kodet/io/tomo/stack.hpp>
 #include <kodet/tomo/angles.hpp>
 
 namespace kodet::tomo {
 namespace {
 
+constexpr double degree = pi / 180;
+
 /// Files often lack the unit or have a wrong one, and no scan turns by only pi or 2 pi degrees.
-AngleUnit unit_of(StoredAngles const& stored, std::vector<std::string>& notes) {
+double radians_per_unit(StoredAngles const& stored, std::vector<std::string>& notes) {
+  bool const stated = stored.unit.known();
+  double const factor =
+      stated ? at_place(stored.place, [&] { return stored.unit.factor(Quantity::angle); }) : degree;
+  if (factor != degree) return factor;
   auto const [low, high] = std::ranges::minmax(stored.values);
   double const range = high - low;
-  if (stored.unit == AngleUnit::radians) return AngleUnit::radians;
-  bool const like_radians = range > 0.9 * pi && range < 2.1 * pi;
-  if (like_radians) {
+  if (range > 0.9 * pi && range < 2.1 * pi) {
     notes.push_back(text(stored.place, ": the angles span only ", range, ", so they are taken as radians"));
-    return AngleUnit::radians;
+    return 1;
   }
-  if (!stored.unit && range > 0 && range < pi) {
+  if (!stated && range < pi) {
     throw InputError(stored.place, ": the angles span only ", range,
                      "; say with --angle-unit what they are in");
   }
-  return AngleUnit::degrees;
+  return degree;
 }
 
 std::vector<double> choose_angles(ScanSource const& source, std::optional<StoredAngles> stored, Scan& scan) {
@@ -33,10 +37,12 @@ std::vector<double> choose_angles(ScanSource const& source, std::optional<Stored
   std::string const name = source.projections.front().string();
   if (source.angle_step || source.angle_range) {
     double const step = source.angle_step ? *source.angle_step : source.angle_range.value_or(0) / count;
-    stored = StoredAngles{name, {}, {}};
+    stored = StoredAngles{name, {}, Unit("rad")};
     for (int i = 0; i < count; ++i) stored->values.push_back(i * step * pi / 180);
   } else if (!source.angles.empty() && !stored) {
-    stored = StoredAngles{source.angles, read_number_list(source.angles), {}};
+    NumberList const list =
+        read_list(source.angles, {"angle", "angles", "theta", "omega", "rotation_angle"}, Quantity::any);
+    stored = StoredAngles{source.angles, list.values, list.unit};
   }
   if (!stored) throw InputError(name, ": holds no angles; give --angle-range, --angle-step or --angles");
 
@@ -48,11 +54,11 @@ std::vector<double> choose_angles(ScanSource const& source, std::optional<Stored
   if (std::ranges::min(angles) == std::ranges::max(angles)) {
     throw InputError(stored->place, ": every projection has the same angle");
   }
-  AngleUnit const unit = source.angle_step || source.angle_range ? AngleUnit::radians
-                         : source.angle_unit                     ? *source.angle_unit
-                                                                 : unit_of(*stored, scan.notes);
-  for (double& angle : angles)
-    angle = (unit == AngleUnit::degrees ? angle * pi / 180 : angle) + source.angle_offset * pi / 180;
+  bool const overruled = source.angle_unit && !source.angle_step && !source.angle_range;
+  double const factor = !overruled                                ? radians_per_unit(*stored, scan.notes)
+                        : source.angle_unit == AngleUnit::degrees ? degree
+                                                                  : 1;
+  for (double& angle : angles) angle = angle * factor + source.angle_offset * degree;
   return angles;
 }
 
@@ -113,6 +119,7 @@ Scan open_scan(ScanSource const& given) {
   }
 
   if (scan.projections->layout().count == 1) throw InputError(first.string(), ": holds only one projection");
+  scan.projections->require_written();
   if (source.normalized) {
     scan.flats.reset();
     scan.darks.reset();
@@ -124,6 +131,7 @@ Scan open_scan(ScanSource const& given) {
       throw InputError(first.string(),
                        ": has no flats; give --flats, or --values if the projections are normalised");
     }
+    scan.flats->require_written();
     if (!scan.darks) scan.notes.push_back(first.string() + ": has no darks, so the dark is taken as 0");
     require_same_detector(scan.flats.get(), "flats", scan.projections->layout());
     require_same_detector(scan.darks.get(), "darks", scan.projections->layout());
@@ -133,16 +141,7 @@ Scan open_scan(ScanSource const& given) {
 }
 
 std::vector<double> read_number_list(Path const& path) {
-  Table const table(path);
-  if (table.rows() > 1 && table.columns() > 1) {
-    throw InputError(table.place(0), ": has ", table.columns(), " columns; give one number a line");
-  }
-  std::vector<double> numbers;
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    for (std::size_t column = 0; column < table.columns(); ++column)
-      numbers.push_back(table.finite_number(row, column));
-  }
-  return numbers;
+  return read_list(path, {"shift", "shifts"}, Quantity::number).values;
 }
 
 }  // namespace kodet::tomo

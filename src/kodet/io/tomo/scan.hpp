@@ -45,7 +45,7 @@ struct Scan {
 /// Opens a scan and checks that its parts fit each other. No frame is read yet.
 Scan open_scan(ScanSource const& source);
 
-/// The numbers of a text file that holds one column, or one row.
+/// The axis's shifts in a table: its only column or row, or the column named "shift".
 std::vector<double> read_number_list(Path const& path);
 
 }  // namespace kodet::tomo

@@ -12,10 +12,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_edf(Path const& path) { return lowercase(path.extension().string()) == ".edf"; }
+bool is_edf(Path const& path) { return extension_of(path) == ".edf"; }
 
 bool is_image(Path const& path) {
-  std::string const extension = lowercase(path.extension().string());
+  std::string const extension = extension_of(path);
   return extension == ".tif" || extension == ".tiff" || is_edf(path);
 }
 

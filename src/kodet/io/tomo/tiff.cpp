@@ -42,13 +42,14 @@ void read_rows(StoredImage const& image, int first_row, int rows, std::byte* sam
   std::int64_t const columns = image.columns;
   std::int64_t const bytes = image.sample_bytes;
   std::int64_t const end_row = first_row + rows;
-  std::vector<std::byte> tile(width * height * bytes);
+  std::int64_t const tile_bytes = width * height * bytes;
+  auto const tile = std::make_unique_for_overwrite<std::byte[]>(tile_bytes);
   for (std::int64_t top = first_row / height * height; top < end_row; top += height) {
     std::int64_t const bottom = std::min(top + height, end_row);
     for (std::int64_t left = 0; left < columns; left += width) {
       tmsize_t const read =
-          tiled ? TIFFReadEncodedTile(file, TIFFComputeTile(file, left, top, 0, 0), tile.data(), tile.size())
-                : TIFFReadEncodedStrip(file, top / height, tile.data(), tile.size());
+          tiled ? TIFFReadEncodedTile(file, TIFFComputeTile(file, left, top, 0, 0), tile.get(), tile_bytes)
+                : TIFFReadEncodedStrip(file, top / height, tile.get(), tile_bytes);
       file.check(read >= (bottom - top) * width * bytes);
       for (std::int64_t row = std::max<std::int64_t>(top, first_row); row < bottom; ++row) {
         std::copy_n(&tile[(row - top) * width * bytes], std::min(width, columns - left) * bytes,
@@ -69,14 +70,22 @@ StoredImage describe(Path const& path, TIFF* file) {
                      " bits; use integers of 8, 16 or 32, or floats of 32 or 64");
   }
   Tiling const tiling(file);
-  if (tiling.width < 1 || tiling.height < 1 || tiling.width > (1 << 30) / tiling.height) {
+  std::int64_t const rows = field<std::uint32_t>(file, TIFFTAG_IMAGELENGTH);
+  std::int64_t const columns = field<std::uint32_t>(file, TIFFTAG_IMAGEWIDTH);
+  constexpr std::int64_t most_overhang = 2048;
+  if (tiling.width < 1 || tiling.height < 1 || tiling.width > columns + most_overhang ||
+      tiling.height > rows + most_overhang) {
     throw InputError(path.string(), ": has blocks of ", tiling.height, " rows of ", tiling.width);
+  }
+  if (field<std::uint16_t>(file, TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
+      static_cast<double>(rows) * columns * bits / 8 > file_size(path)) {
+    throw InputError(path.string(), ": ends before its ", rows, " rows of ", columns, " do");
   }
   return {.file = path,
           .read = read_rows,
           .offset = TIFFCurrentDirOffset(file),
-          .rows = field<std::uint32_t>(file, TIFFTAG_IMAGELENGTH),
-          .columns = field<std::uint32_t>(file, TIFFTAG_IMAGEWIDTH),
+          .rows = static_cast<std::uint64_t>(rows),
+          .columns = static_cast<std::uint64_t>(columns),
           .kind = real                         ? Kind::real
                   : format == SAMPLEFORMAT_INT ? Kind::signed_integer
                                                : Kind::unsigned_integer,

@@ -4,22 +4,17 @@
 #include <kodet/io/viewer/track_file.hpp>
 
 namespace kodet {
-namespace {
-
-Records::Field field(char const* name) { return {name, {name}}; }
-
-}  // namespace
 
 bool TrackFile::has_tracks(Path const& path) {
-  return H5Fis_hdf5(path.c_str()) > 0 && hdf5::exists(hdf5::open_file(path), "/tracks/sizes");
+  return hdf5::is_hdf5(path) && hdf5::exists(hdf5::open_file(path), "/tracks/sizes");
 }
 
-TrackFile::TrackFile(Path const& path) : points_(path, "tracks", field("event")) {
-  Records const tracks(path, "tracks", field("sizes"));
-  auto const sizes = tracks.read_indices(field("sizes"), 0, tracks.size());
+TrackFile::TrackFile(Path const& path) : points_(path, "tracks", "event") {
+  Records const tracks(path, "tracks", "sizes");
+  auto const sizes = tracks.read_indices("sizes", 0, tracks.size());
   if (std::accumulate(sizes.begin(), sizes.end(), std::size_t{0}) != points_.size())
     throw InputError(path.string(), ": /tracks/sizes does not add up to the ", points_.size(), " points");
-  auto const events = points_.read_indices(field("event"), 0, points_.size());
+  auto const events = points_.read_indices("event", 0, points_.size());
   std::size_t first = 0;
   for (std::uint32_t const size : sizes) {
     if (size > 0) tracks_.push_back({events[first], size, first});
@@ -35,8 +30,8 @@ std::vector<PhotonTrack> TrackFile::read(std::uint32_t event, std::size_t most) 
   if (chosen.empty()) return {};
   std::size_t const first = chosen.front().first;
   std::size_t const count = chosen.back().first + chosen.back().points - first;
-  auto const positions = points_.read({"position", {"x", "y", "z"}}, first, count);
-  auto const times = points_.read(field("time"), first, count);
+  auto const positions = points_.read({"position", {"x", "y", "z"}, Quantity::length}, first, count);
+  auto const times = points_.read({"time", Quantity::time}, first, count);
 
   std::vector<PhotonTrack> tracks;
   for (Extent const& extent : chosen) {
