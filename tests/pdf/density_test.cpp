@@ -81,6 +81,17 @@ TEST_P(Densities, HistogramsCountEveryCopyAndKeepFractionsOfACharge) {
   EXPECT_NEAR(std::accumulate(density.begin(), density.end(), 0.0) * 2 * 0.25, 1, 1e-9);
 }
 
+TEST_P(Densities, HitProbabilitiesCountHitsOutsideTheWindowToo) {
+  KnownReadouts const known(GetParam(), 100);
+  Occupancy const occupancy =
+      known.analyzer->histograms(known.light(), {{{2, 4}}}, {.daq_copies = 5}).occupancy;
+  std::vector<double> probabilities(channels);
+  for (std::uint32_t i = 0; i < channels; ++i) probabilities[i] = occupancy.hit_probability(i);
+  EXPECT_TRUE(has_mean(probabilities, 0.5));
+  // Copies of one event are no new trials of its photons, so the spread is that of 100 events.
+  EXPECT_NEAR(Mean(probabilities).deviation, 0.05, 0.012);
+}
+
 TEST_P(Densities, NeighbourEstimatesHaveNoBias) {
   KnownReadouts const known(GetParam(), 2000);
   double const in_time = normal_density(2, 0, time_sigma);

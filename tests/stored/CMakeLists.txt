@@ -1,0 +1,1 @@
+kodet_add_script_test(stored_formats stored_formats_test.py)
