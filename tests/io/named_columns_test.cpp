@@ -83,6 +83,7 @@ TEST(SpectrumFiles, ThatCouldBeMisreadAreRefused) {
   EXPECT_REFUSED(spectrum("detect", "300\n400"), "fewer than the 2 columns");
   EXPECT_REFUSED(spectrum("detect", "wl,n\n300,1\n\nwl,k\n300,0"), "t.csv:4: 'wl' is not a number");
   EXPECT_REFUSED(spectrum("detect", "3OO,1\n400,0"), "t.csv:1: '3OO' is not a number");
+  EXPECT_REFUSED(spectrum("detect", "300,1\n400,NaN"), "t.csv:2: nan is not a number");
   EXPECT_REFUSED(spectrum("detect", ""), "has no rows");
 }
 

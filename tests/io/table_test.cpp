@@ -35,6 +35,7 @@ TEST(Table, ReadsFilesAsPeopleSaveThem) {
            "x;y\n1,500;2\n3;-45\n",
            "name,x,y\nleft tube,1.5,2\nright tube,3,-45\n",
            "sep=;\nx;y\n1,5;2\n3;-45\n",
+           "x,y\n-,-\n1.5,2\n3,-45\n",
            "Points,2\nx,y\n1.5,2\n3,-45\n",
            "Tube #,x,y\n0,1.5,2\n1,3,-45\n",
        }) {

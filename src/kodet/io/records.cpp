@@ -8,7 +8,7 @@ namespace kodet {
 Records::Records(Path const& path, std::string const& group, Field const& required)
     : path_(path), group_(text('/', group, '/')) {
   require_readable(path);
-  if (hdf5::is_hdf5(path)) {
+  if (hdf5::is_hdf5(path) || extension_of(path) == ".h5" || extension_of(path).starts_with(".hdf")) {
     file_ = hdf5::open_file(path);
     hdf5::Dataset const dataset(file_, group_ + required.dataset);
     size_ = dataset.shape().empty() ? 0 : dataset.shape()[0];

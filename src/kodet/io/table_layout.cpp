@@ -156,7 +156,7 @@ bool is_row_of_units(Fields const& fields) {
       ++others;
     }
   }
-  return units > 0 && units >= others;
+  return units >= others && (units > 0 || fields.front() == "-");
 }
 
 }  // namespace
@@ -206,6 +206,7 @@ TableLayout::TableLayout(std::string_view text, bool is_list) : body(text) {
   for (TableLines lines = body; lines.next(); body = lines) {
     split_fields(lines.line(), separator, fields);
     if (!lines.is_comment() && model.matches(fields)) break;
+    if (fields.empty()) continue;
     if (!header.empty() && units.empty() && fields.size() <= header.size() && is_row_of_units(fields)) {
       if (separator == ' ' && fields.size() < header.size()) {
         if (lines.is_comment()) continue;

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <kodet/core/error.hpp>
 #include <kodet/io/optics/spectrum_file.hpp>
 #include <kodet/io/text.hpp>
@@ -41,8 +43,10 @@ class SpectrumTable {
     std::size_t const values = chosen ? *chosen : values_among(columns);
 
     std::vector<Spectrum::Point> points;
-    for (std::size_t row = 0; row < table_.rows(); ++row)
+    for (std::size_t row = 0; row < table_.rows(); ++row) {
       points.push_back({table_.finite_number(row, axis, along_), table_.number(row, values, values_)});
+      if (std::isnan(points.back().value)) throw InputError(table_.place(row), ": nan is not a number");
+    }
     double const last = std::ranges::max(points, {}, &Spectrum::Point::x).x;
     if (along_ == Quantity::wavelength && heading(axis).unit.empty() && points.size() > 1 &&
         last < shortest_light) {
