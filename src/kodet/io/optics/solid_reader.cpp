@@ -1,8 +1,7 @@
-#include <numeric>
-
 #include <kodet/geometry/shapes.hpp>
 #include <kodet/io/optics/color_reader.hpp>
 #include <kodet/io/optics/mesh_file.hpp>
+#include <kodet/io/optics/placement_file.hpp>
 #include <kodet/io/optics/solid_reader.hpp>
 #include <kodet/io/table.hpp>
 #include <kodet/photon/name_index.hpp>
@@ -67,38 +66,6 @@ Mesh read_part_mesh(ValueReader& reader, TomlValue const& part) {
   }
   allow({"shape", "profile", "segments"});
   return make(make_revolved, read_points(part.at("profile")), segments());
-}
-
-std::vector<Transform> read_transforms(Path const& path) {
-  Table const table(path);
-  if (table.rows() == 0) throw InputError(path.string(), ": has no rows of numbers");
-  std::vector<std::size_t> columns;
-  if (table.header().empty()) {
-    if (table.columns() != 3 && table.columns() != 12) {
-      throw InputError(table.place(0), ": has ", table.columns(),
-                       " columns and no header; expected x,y,z and optionally r00 to r22");
-    }
-    columns.resize(table.columns());
-    std::iota(columns.begin(), columns.end(), 0);
-  } else {
-    columns = {table.column("x"), table.column("y"), table.column("z")};
-    // Nine further columns under other names are more likely a rotation than not.
-    bool turned = table.columns() >= 12;
-    for (int i = 0; i < 9; ++i) turned = turned || table.find_column(text('r', i / 3, i % 3));
-    for (int i = 0; i < 9 && turned; ++i) columns.push_back(table.column(text('r', i / 3, i % 3)));
-  }
-
-  std::vector<Transform> transforms(table.rows());
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    auto const vector_at = [&](std::size_t first) {
-      return Vec3d{table.finite_number(row, columns[first]), table.finite_number(row, columns[first + 1]),
-                   table.finite_number(row, columns[first + 2])};
-    };
-    transforms[row].position = vector_at(0);
-    if (columns.size() > 3) transforms[row].rotation = {{vector_at(3), vector_at(6), vector_at(9)}};
-    at_place(table.place(row), [&] { validate(transforms[row]); });
-  }
-  return transforms;
 }
 
 Transform read_transform(TomlValue const& table) {
@@ -194,7 +161,7 @@ std::vector<Placement> read_placements(ValueReader& reader, TomlValue const& lis
     if (file && (table.find("position") || table.find("rotation")))
       table.refuse("give transforms, or position and rotation, not both");
     placements.push_back({known_name(table.at("solid"), solids),
-                          file ? read_transforms(reader.path(*file)) : std::vector{read_transform(table)},
+                          file ? read_placement_file(reader.path(*file)) : std::vector{read_transform(table)},
                           table.find("channels") && table.at("channels").boolean()});
     if (auto const value = table.find("report_to"))
       placements.back().report_to = read_channels(reader, *value, placements.back().transforms.size());
