@@ -1,6 +1,7 @@
 #include <charconv>
 
 #include <kodet/io/optics/color_reader.hpp>
+#include <kodet/io/text.hpp>
 
 namespace kodet {
 
@@ -9,7 +10,7 @@ Color parse_color(std::string_view given) {
   std::uint32_t bits = 0;
   char const* const end = digits.data() + digits.size();
   if ((digits.size() != 6 && digits.size() != 8) || std::from_chars(digits.data(), end, bits, 16).ptr != end)
-    throw InputError("'", given, "' is no colour; write \"#rrggbb\", or \"#rrggbbaa\" with an opacity");
+    throw InputError(excerpt(given), " is no colour; write \"#rrggbb\", or \"#rrggbbaa\" with an opacity");
   if (digits.size() == 6) bits = bits << 8 | 0xFF;
   auto const byte = [&](int shift) { return static_cast<std::uint8_t>(bits >> shift); };
   return {byte(24), byte(16), byte(8), byte(0)};

@@ -20,13 +20,13 @@ template <class Whole>
 Whole whole(Text value, Whole low, Whole high = std::numeric_limits<Whole>::max()) {
   auto const given = parse_number<double>(trimmed(value));
   if (!(given && *given >= low && *given <= high && *given == std::floor(*given)))
-    throw InputError("'", value, "' is not a whole number from ", low, " to ", high);
+    throw InputError(excerpt(value), " is not a whole number from ", low, " to ", high);
   return static_cast<Whole>(*given);
 }
 
 void read_size(Text value, ViewSettings& settings) {
   std::size_t const cross = value.find_first_of("xX,");
-  if (cross == Text::npos) throw InputError("'", value, "' is not a size such as 1920x1080");
+  if (cross == Text::npos) throw InputError(excerpt(value), " is not a size such as 1920x1080");
   settings.frame.width = whole(value.substr(0, cross), 1, max_picture_side);
   settings.frame.height = whole(value.substr(cross + 1), 1, max_picture_side);
 }
@@ -38,7 +38,7 @@ void read_cut(Text value, ViewSettings& settings) {
 
 void read_quantity(Text value, ViewSettings& settings) {
   std::string const name = lowercase(value);
-  if (name != "time" && name != "charge") throw InputError("'", value, "' is neither time nor charge");
+  if (name != "time" && name != "charge") throw InputError(excerpt(value), " is neither time nor charge");
   settings.color_by = name == "time" ? HitQuantity::time : HitQuantity::charge;
 }
 
@@ -86,13 +86,13 @@ std::vector<double> parse_numbers(std::string_view list, std::size_t least, std:
     std::size_t const end = std::min(list.find(',', start), list.size());
     Text const word = trimmed(list.substr(start, end - start));
     auto const value = parse_number<double>(word);
-    if (!value || !std::isfinite(*value)) throw InputError("'", word, "' is not a finite number");
+    if (!value || !std::isfinite(*value)) throw InputError(excerpt(word), " is not a finite number");
     numbers.push_back(*value);
     start = end + 1;
   }
   if (numbers.size() < least || numbers.size() > most) {
     throw InputError("expected ", least, least == most ? "" : text(" or ", most),
-                     most == 1 ? " number" : " numbers parted by commas", ", not '", list, "'");
+                     most == 1 ? " number" : " numbers parted by commas", ", not ", excerpt(list));
   }
   return numbers;
 }
