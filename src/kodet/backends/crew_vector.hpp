@@ -127,4 +127,53 @@ KODET_FUNCTION int append_if(int begin, int end, Test const& test, int* list, in
   return length;
 }
 
+#ifndef __CUDA_ARCH__
+/// A bit for each element of a vector that is among the next `count`.
+inline std::uint32_t bits_within(int count) { return (1U << kodet::min(count, vector_width)) - 1; }
+
+/// Writes a whole vector, which begins with those elements from `from` on whose bits are set.
+template <class T>
+void copy_chosen(T const* from, std::uint32_t chosen, T* to) {
+  Floats elements;
+  memcpy(&elements, from, sizeof elements);
+#ifdef __AVX2__
+  elements = __builtin_ia32_permvarsf256(elements, kodet::bit_cast<Ints>(set_bits[chosen]));
+  memcpy(to, &elements, sizeof elements);
+#else
+  for (int i = 0; i < vector_width; ++i) to[i] = kodet::bit_cast<T>(elements[set_bits[chosen][i]]);
+#endif
+}
+#endif
+
+/// Closes the gaps that infinite keys leave in both lists, and returns their new length.
+KODET_FUNCTION int drop_infinite(float* keys, int* values, int count) {
+  int length = 0;
+#ifndef __CUDA_ARCH__
+  for (int first = 0; first < count; first += vector_width) {
+    std::uint32_t const kept = bits_of(load<Floats>(keys + first) < infinity) & bits_within(count - first);
+    copy_chosen(keys + first, kept, keys + length);
+    copy_chosen(values + first, kept, values + length);
+    length += count_bits(kept);
+  }
+#else
+  for (int first = 0; first < count; first += size) {
+    int const i = kodet::min(first + lane(), count - 1);
+    float const key = keys[i];
+    bool const keep = (key < infinity) & (first + lane() < count);
+    std::uint32_t const votes = ballot(keep);
+    int const slot = length + count_before(votes);
+    bool const moves = keep && slot != i;
+    int const value = moves ? values[i] : 0;
+    sync();
+    if (moves) {
+      keys[slot] = key;
+      values[slot] = value;
+    }
+    length += count_bits(votes);
+  }
+  sync();
+#endif
+  return length;
+}
+
 }  // namespace kodet::crew
