@@ -18,6 +18,12 @@ void require_readable(Path const& path);
 /// The bytes of a file, unpacked if it is gzipped.
 std::string read_file(Path const& path);
 
+/// The same for UTF-8 text, without its byte-order mark.
+std::string read_text(Path const& path);
+
+/// The last extension in lower case, with its dot.
+std::string extension_of(Path const& path);
+
 /// An output could not be written. The message adds what to do to the `cause`.
 class WriteError : public std::runtime_error {
  public:
