@@ -39,6 +39,8 @@ set_target_properties(kodet_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH_USE_LINK_PATH ON)
 
 if(SKBUILD)
+  # As one file it compiles in a third of the time; a developer's tree keeps the files apart, for clang-tidy.
+  set_target_properties(kodet_python PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   install(TARGETS kodet_python LIBRARY DESTINATION kodet COMPONENT python)
   return()
 endif()
