@@ -15,6 +15,7 @@ from kodet import seeding, tomo
 torch = import_module("torch") if find_spec("torch") else None
 cupy = import_module("cupy") if find_spec("cupy") else None
 HAS_GPU = "cuda" in BACKENDS
+ALIVE_AT_EXIT = []
 
 
 class Checks:
@@ -121,6 +122,7 @@ class Checks:
         simulation.simulate(photons)
         del simulation
         assert_array_equal(self.host(time), expected)
+        ALIVE_AT_EXIT.append(time)
 
 
 @unittest.skipUnless(torch, "needs PyTorch")
