@@ -1,12 +1,13 @@
 """What PDFs, likelihoods and maps give. All of it is in NumPy arrays."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kodet import _core
+from kodet._arrays import cast
 
 
 class Estimate(NamedTuple):
@@ -32,11 +33,14 @@ class Histograms:
     trials: int
     time_edges: NDArray[np.float64]
     charge_edges: NDArray[np.float64] | None
-    _compiled: _core.Histograms = field(repr=False)
 
     def density(self) -> NDArray[np.float64]:
         """(channel, time, charge): the density given a hit inside the ranges; 0 for a channel without one."""
-        return np.asarray(self._compiled.density())
+        _, time_bins, charge_bins = self.counts.shape
+        options = {"counts": cast(self.counts, "uint32"), "time_bins": time_bins, "charge_bins": charge_bins}
+        options["time_range"] = self.time_edges[[0, -1]]
+        options["charge_range"] = None if self.charge_edges is None else self.charge_edges[[0, -1]]
+        return np.asarray(_core.density(options))
 
 
 @dataclass(frozen=True, eq=False)

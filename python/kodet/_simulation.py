@@ -117,14 +117,12 @@ class Simulation:
         given.update(
             time_range=time_range, time_bins=time_bins, charge_range=charge_range, charge_bins=charge_bins
         )
-        compiled = self._analyzer.histograms(given)
         return Histograms(
-            **compiled.describe(),
+            **self._analyzer.histograms(given),
             time_edges=np.linspace(time_range[0], time_range[1], int(time_bins) + 1),
             charge_edges=None
             if charge_range is None
             else np.linspace(charge_range[0], charge_range[1], int(charge_bins) + 1),
-            _compiled=compiled,
         )
 
     def densities(

@@ -43,16 +43,18 @@ Dict with_estimates(Dict result, std::vector<Estimate> const& estimates) {
   return result;
 }
 
-Dict describe_histograms(nb::pointer_and_handle<Histograms> self) {
-  Binning const& binning = self.p->binning;
-  Dict result = describe(self.p->occupancy);
-  result["counts"] = nb::ndarray<nb::numpy, std::uint32_t const>(
-      self.p->counts.data(), {self.p->occupancy.hits.size(), binning.time_bins, binning.charge_bins}, self.h);
-  return result;
+Binning binning_from(Options const& given) {
+  return {window_from(given), given.get<std::uint32_t>("time_bins"), given.get<std::uint32_t>("charge_bins")};
 }
 
-nb::any density(Histograms const& histograms) {
-  std::size_t const channels = histograms.occupancy.hits.size();
+nb::any density(Dict const& arguments) {
+  Options const given(arguments);
+  Arguments arrays;
+  auto const counts = arrays.on_host<std::uint32_t>(given["counts"]);
+  Histograms histograms{binning_from(given), {}, {counts.begin(), counts.end()}};
+  histograms.binning.validate(1);
+  std::size_t const channels = counts.size() / histograms.binning.bins();
+  histograms.occupancy.hits.resize(channels);
   std::vector<double> values;
   without_gil([&] {
     values.reserve(histograms.counts.size());
@@ -74,13 +76,16 @@ class Analysis {
     analyzer_ = call([&] { return own(Analyzer::create(backend_, file.scene, file.daq)); });
   }
 
-  Histograms histograms(Dict const& arguments) const {
+  Dict histograms(Dict const& arguments) const {
     Options const given(arguments);
     GivenLight const light(given, backend_);
-    Binning const binning{window_from(given), given.get<std::uint32_t>("time_bins"),
-                          given.get<std::uint32_t>("charge_bins")};
+    Binning const binning = binning_from(given);
     RunOptions const options = run_options(given);
-    return call([&] { return analyzer_->histograms(light.light(), binning, options); });
+    Histograms filled = call([&] { return analyzer_->histograms(light.light(), binning, options); });
+    Dict result = describe(filled.occupancy);
+    result["counts"] = to_numpy(std::move(filled.counts),
+                                {filled.occupancy.hits.size(), binning.time_bins, binning.charge_bins});
+    return result;
   }
 
   Dict densities(Dict const& arguments) const {
@@ -215,7 +220,7 @@ class Fitter {
 }  // namespace
 
 void bind_analysis(nb::module_& module) {
-  nb::class_<Histograms>(module, "Histograms").def("describe", describe_histograms).def("density", density);
+  module.def("density", density);
   nb::class_<Analysis>(module, "Analyzer")
       .def(nb::init<SceneFile const&, Dict const&>())
       .def("histograms", &Analysis::histograms)

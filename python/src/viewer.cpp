@@ -46,6 +46,21 @@ std::vector<PhotonTrack> tracks_from(nb::handle columns) {
   return tracks;
 }
 
+/// A picture of very many rays is drawn in bands, between which it can be stopped.
+Picture draw(EventDisplay& display, ViewSettings const& settings) {
+  FrameOptions const& frame = settings.frame;
+  int const band = std::max((1 << 24) / (frame.width * frame.samples * frame.samples), 1);
+  if (band >= frame.height) return display.picture(settings);
+  Picture whole{frame.width, frame.height};
+  whole.pixels.reserve(frame.pixels());
+  for (int first = 0; first < frame.height; first += band) {
+    StopCheck::poll();
+    Picture const rows = display.rows(settings, first, std::min(band, frame.height - first));
+    whole.pixels.insert(whole.pixels.end(), rows.pixels.begin(), rows.pixels.end());
+  }
+  return whole;
+}
+
 class Display {
  public:
   Display(SceneFile const& file, Dict const& options)
@@ -67,7 +82,7 @@ class Display {
 
     auto picture = std::make_unique<Picture>(call([&] {
       display_->set_event(hits, tracks);
-      Picture drawn = display_->picture(settings);
+      Picture drawn = draw(*display_, settings);
       if (color_bar) draw_color_bar(drawn, display_->legend(settings));
       if (!output) return drawn;
       OutputFile file(*output, display_->files());

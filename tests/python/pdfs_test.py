@@ -1,6 +1,7 @@
 """PDFs, likelihoods, fits and maps."""
 
 import dataclasses
+import pickle
 import unittest
 
 import h5py
@@ -30,7 +31,7 @@ class PdfTest(CommandTest):
                 found.counts, np.histogramdd((channels.channel, channels.time, channels.charge), edges)[0]
             )
             assert_allclose(found.hit_probability, np.bincount(channels.channel) / 600)
-            assert_allclose(found.density().sum(axis=(1, 2)) * 2, 1)
+            assert_allclose(pickle.loads(pickle.dumps(found)).density().sum(axis=(1, 2)) * 2, 1)
 
     def test_densities_are_the_responses(self):
         scene = sensor_scene()

@@ -50,6 +50,7 @@ class ProcessTest(CommandTest):
         self.interrupt(simulation.histograms, time_range=(0, 9), **endless)
         self.interrupt(simulation.optical_map, photons=4e9, grid=(20, 20, 20))
         self.interrupt(kodet.Fitter(self.scene, photons=1e6, effort=1000).fit, expected[0])
+        self.interrupt(kodet.Viewer(self.scene).render, size=(16384, 16384), samples=8, camera=(0, 0, 9e6))
         self.interrupt(kodet.check, self.scene, rays=1e14)
         assert_same_table(simulation.simulate(photons=500, seed=1).channels, expected.channels)
 
