@@ -13,6 +13,15 @@ NB_MODULE(_core, module) {
 
   nb::exception<InputError> const input_error(module, "InputError", PyExc_ValueError);
   input_error.attr("__doc__") = "Input that kodet refuses. The message names the place and the cause.";
+  nb::register_exception_translator([](std::exception_ptr const& failure, void*) {
+    try {
+      std::rethrow_exception(failure);
+    } catch (std::runtime_error const& error) {
+      // Kokkos has no type for it.
+      if (std::string_view(error.what()).find("failed to allocate") == std::string_view::npos) throw;
+      PyErr_SetString(PyExc_MemoryError, error.what());
+    }
+  });
   // Daemon threads and other libraries may rightly hold objects to the end.
   nb::set_leak_warnings(false);
   Py_AtExit(close_worker);

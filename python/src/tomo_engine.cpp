@@ -74,16 +74,26 @@ class TomoOn final : public TomoEngine {
     if (input.values.size() != total * from.size() || output.values.size() != total * to.size())
       throw InputError("the sizes of the ", from.name, " and the ", to.name, " do not fit the geometry");
     // Large slices keep a CPU busy for seconds, during which it cannot be stopped.
-    std::size_t const at_once = is_gpu<Exec> || geometry_.columns < 1024 ? 32 : 8;
+    std::size_t const at_once =
+        is_gpu<Exec> || geometry_.columns < 1024 ? tomo::slices_at_once(geometry_) : 8;
     for (std::size_t first = 0; first < total; first += at_once) {
       StopCheck::poll();
       std::size_t const count = std::min(at_once, total - first);
       auto const given = bring(input.part(first * from.size(), count * from.size()), input_stage_);
-      require_finite(from.name, {backend_of<Exec>, given}, first, from.rows, from.columns);
-      fill<Exec>(output.part(first * to.size(), count * to.size()), output_stage_, [&](auto const& made) {
-        operation.apply(exec_, Stack<float const, Exec>(given.data(), count, from.rows, from.columns),
-                        Stack<float, Exec>(made.data(), count, to.rows, to.columns));
-      });
+      auto const check = [&] {
+        require_finite(from.name, {backend_of<Exec>, given}, first, from.rows, from.columns);
+      };
+      // A Reconstructor checks for itself, but counts from the chunk's start.
+      if (!std::is_same_v<Operator, tomo::Reconstructor<Exec>>) check();
+      try {
+        fill<Exec>(output.part(first * to.size(), count * to.size()), output_stage_, [&](auto const& made) {
+          operation.apply(exec_, Stack<float const, Exec>(given.data(), count, from.rows, from.columns),
+                          Stack<float, Exec>(made.data(), count, to.rows, to.columns));
+        });
+      } catch (InputError const&) {
+        check();
+        throw;
+      }
     }
   }
 

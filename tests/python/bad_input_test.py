@@ -150,6 +150,9 @@ class BadInputTest(unittest.TestCase):
         self.refuse("limit", simulation.histograms, photons=1, time_range=(0, 9), time_bins=4e9)
         self.refuse("region must rise", simulation.optical_map, photons=1, grid=(1, 0, 1))
         self.refuse("finite", simulation.optical_map, photons=1, low=(np.nan, 0, 0))
+        self.refuse(
+            "", simulation.optical_map, photons=1, grid=(1000, 1000, 1000), time_bins=180, error=MemoryError
+        )
         self.refuse("limits", simulation.optical_map, photons=1, grid=(1e5, 1e5, 1e5))
         for name, value in {
             "size": (0, 9),

@@ -89,10 +89,14 @@ time.sleep(0.1)
 import multiprocessing, warnings
 warnings.simplefilter("ignore")
 simulation = kodet.Simulation(scene)
-try:
-    multiprocessing.get_context("fork").Pool(1).apply(kodet.backends)
-except RuntimeError as error:
-    print(error)
+def use_kodet():
+    try:
+        simulation.simulate(photons=1)
+    except RuntimeError as error:
+        print(error, flush=True)
+child = multiprocessing.get_context("fork").Process(target=use_kodet)
+child.start()
+child.join()
 simulation.simulate(photons=1)
 """)
         self.assertIn("'spawn'", printed)

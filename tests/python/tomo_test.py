@@ -29,6 +29,18 @@ class ArrayTest(unittest.TestCase):
                 assert_allclose(slices[:, distance < 8].mean(axis=1), 0.01 * np.arange(1, 36), rtol=0.03)
                 self.assertLess(abs(slices[0, (distance > 15) & (np.hypot(x, y) < 28)]).mean(), 5e-4)
 
+    def test_many_slices_go_through_in_chunks(self):
+        sinogram, angles = disc_sinograms(rows=1, angles=4)
+        scales = np.arange(1, 2101, dtype=np.float32)[:, None, None]
+        reconstructor = tomo.Reconstructor(angles, 64, 33, region=(36, 22, 8, 8))
+        sinograms = scales * sinogram
+        assert_allclose(
+            reconstructor.reconstruct(sinograms), scales * reconstructor.reconstruct(sinogram), rtol=1e-3
+        )
+        sinograms[2050, 1, 2] = np.nan
+        with self.assertRaisesRegex(ValueError, r"sinograms\[2050, 1, 2\]"):
+            reconstructor.reconstruct(sinograms)
+
     def test_the_centre_is_found_or_doubted(self):
         sinograms, angles = disc_sinograms(angles=360)
         self.assertAlmostEqual(center := tomo.find_center(sinograms, angles), 33.25, delta=0.15)

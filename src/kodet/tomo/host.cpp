@@ -43,7 +43,8 @@ std::vector<float> run(Backend backend, std::span<float const> input, ImageShape
                                           from.rows, from.columns, input_buffer);
       auto const part = std::span(output).subspan(first * to_size, count * to_size);
       auto const result = detail::stand_in<float>(exec, part, to.rows, to.columns, output_buffer);
-      operation.apply(exec, staged, result);
+      auto const apply = [&] { operation.apply(exec, staged, result); };
+      first == 0 ? apply() : at_place(text("counted from image ", first), apply);
       detail::copy_out(exec, result, part);
     }
     return output;
