@@ -64,7 +64,7 @@ void to_device(Device const& exec, Runs const& from, std::byte* to) {
 
 void to_host(Device const& exec, std::byte const* from, std::size_t total, std::byte* to) {
   auto const fetch = [&](std::size_t first) {
-    auto const block = pinned_block(first / block_bytes, std::min(block_bytes, total - first));
+    auto block = pinned_block(first / block_bytes, std::min(block_bytes, total - first));
     Kokkos::deep_copy(exec, block, Array<std::byte const, Device>(from + first, block.size()));
     return block;
   };
