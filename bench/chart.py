@@ -73,9 +73,7 @@ def main() -> None:
     if not bars:
         parser.error("none of the cases in peers.csv was run; they need the cuda back end")
     gpus = sorted({run.context["cuda"] for run in runs if "cuda" in run.context})
-    draw(bars, f"kodet on {' and '.join(gpus)}, the peers on an H100's machine").savefig(
-        given.output, dpi=110
-    )
+    draw(bars, f"kodet on {' and '.join(gpus)}").savefig(given.output, dpi=110)
 
 
 if __name__ == "__main__":
