@@ -3,6 +3,7 @@
 #include <CLI/Error.hpp>
 
 #include <kodet/cli/failure.hpp>
+#include <kodet/cli/interruption.hpp>
 #include <kodet/core/error.hpp>
 
 namespace kodet::cli {
@@ -27,6 +28,8 @@ Failure Failure::from(std::exception_ptr const& thrown) {
 }
 
 void Failure::print() const {
+  // mpirun's SIGTERM may come before this rank has exited, and is no second cause.
+  end_in_silence();
   if (!message.empty()) std::cerr << "kodet: " + message + '\n';
 }
 

@@ -233,8 +233,9 @@ std::unique_ptr<VolumeWriter> VolumeWriter::create(Path const& path, VolumeInfo 
   auto const disk = std::filesystem::space(absolute(path).parent_path(), error);
   // Some file systems report no size at all.
   if (!error && disk.capacity > 0 && disk.free < volume_bytes(info)) {
-    throw InputError(path.string(), ": needs ", volume_bytes(info) >> 20, " MiB, but its disk has ",
-                     disk.free >> 20, " free; make room there or choose another place");
+    throw InputError(path.string(), ": needs ", (volume_bytes(info) + (1 << 20) - 1) >> 20,
+                     " MiB, but its disk has ", disk.free >> 20,
+                     " free; make room there or choose another place");
   }
   if (format == VolumeFormat::hdf5) return std::make_unique<Hdf5Writer>(path, info, inputs);
   if (format == VolumeFormat::raw) return std::make_unique<RawWriter>(path, info, inputs);
