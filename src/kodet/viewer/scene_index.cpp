@@ -4,7 +4,8 @@
 
 namespace kodet {
 
-SceneIndex::SceneIndex(SceneDescription const& scene) : scene_(&scene), channels_(scene.channel_of_copies()) {
+SceneIndex::SceneIndex(SceneDescription const& scene)
+    : scene_(&scene), surfaces_(scene), channels_(scene.channel_of_copies()) {
   std::vector<Boxd> boxes(scene.solids.size());
   for (std::size_t solid = 0; solid < boxes.size(); ++solid) {
     for (Part const& part : scene.solids[solid].parts) {
@@ -18,8 +19,13 @@ SceneIndex::SceneIndex(SceneDescription const& scene) : scene_(&scene), channels
   }
   std::vector<std::uint32_t> placed(scene.solids.size());
   for (auto const& [solid, transform] : scene.assembly().placements) {
-    if (channels_[copies_.size()] != no_channel) copy_of_channel_.push_back(copies_.size());
     copies_.push_back({solid, placed[solid]++, transform(boxes[solid].centre())});
+  }
+  std::uint32_t copy = 0;
+  for (Placement const& placement : scene.placements) {
+    for (std::size_t i = 0; i < placement.transforms.size(); ++i, ++copy) {
+      if (placement.channels) copy_of_channel_.push_back(copy);
+    }
   }
 }
 
