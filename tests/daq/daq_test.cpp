@@ -1,10 +1,12 @@
 #include <map>
 #include <random>
 
+#include <kodet/backends/out_of_memory.hpp>
 #include <kodet/daq/daq.hpp>
 
+#include "../support/held_memory.hpp"
+#include "../support/optics.hpp"
 #include "../support/statistics.hpp"
-#include "../support/testing.hpp"
 
 namespace kodet::test {
 namespace {
@@ -101,6 +103,30 @@ TEST_P(Readouts, RefuseWhatTheyCannotCount) {
   EXPECT_REFUSED(read(GetParam(), {}, {late, one_hit}, 1, 1), "events must not fall");
   EXPECT_REFUSED(read(GetParam(), {}, {stray}), "out of range");
   EXPECT_REFUSED(read(GetParam(), {}, {one_hit}, 0), "0 DAQ copies");
+}
+
+template <class Exec>
+void check_small_gpu(Exec const& exec, Backend backend) {
+  FlashEvents const light{flash({100, 0, 0}, 380), 4'000'000, 2};
+  Results const roomy = Simulator(backend, busy_detector()).run(light);
+
+  Simulator simulator(backend, busy_detector());
+  auto const held = hold_all_but(exec, 200 << 20);
+  Results const cramped = simulator.run(light);
+  EXPECT_EQ(cramped.hits.size(), roomy.hits.size());
+  EXPECT_EQ(cramped.hits.back().time, roomy.hits.back().time);
+  EXPECT_EQ(cramped.readouts.back().charge, roomy.readouts.back().charge);
+
+  SimulationOptions options;
+  options.batch_size = 8'000'000;
+  EXPECT_THAT([&] { simulator.run(light, options); },
+              testing::ThrowsMessage<OutOfMemory>(testing::HasSubstr("smaller batch size")));
+  EXPECT_EQ(simulator.run(light).hits.size(), roomy.hits.size());
+}
+
+TEST_P(Readouts, ASmallGpuGivesTheSameHitsAndAFullOneSaysWhatToDo) {
+  if (GetParam() == Backend::openmp) GTEST_SKIP();
+  with_backend(GetParam(), [&](auto const& exec) { check_small_gpu(exec, GetParam()); });
 }
 
 }  // namespace

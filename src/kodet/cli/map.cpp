@@ -33,8 +33,7 @@ void map(Arguments const& arguments, Ranks& ranks, Backend backend) {
   };
   request.region = {corner(arguments.low, analyzer->bounds().low),
                     corner(arguments.high, analyzer->bounds().high)};
-  if (request.longest_time == 0)
-    request.longest_time = static_cast<float>(2 * length(analyzer->bounds().size()) / speed_of_light);
+  if (request.longest_time == 0) request.longest_time = default_longest_time(analyzer->bounds());
 
   double seconds = 0;
   {

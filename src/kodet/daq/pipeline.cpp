@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <kodet/backends/device_memory.hpp>
+#include <kodet/backends/out_of_memory.hpp>
 #include <kodet/daq/pipeline.hpp>
 #include <kodet/photon/source.hpp>
 
@@ -245,9 +245,11 @@ template <class Exec>
 FateCounts Pipeline<Exec>::run(Light const& light, RunOptions const& options, Observer const& observer) {
   ProfiledRegion const region("kodet::run");
   daq_.reset();
-  Run run(*this, options, observer);
-  std::visit(run, light);
-  return run.end();
+  return with_memory_advice(exec_, "choose a smaller batch size, or fewer tracks or DAQ copies", [&] {
+    Run run(*this, options, observer);
+    std::visit(run, light);
+    return run.end();
+  });
 }
 
 template <class Exec>

@@ -1,3 +1,4 @@
+#include <kodet/backends/out_of_memory.hpp>
 #include <kodet/geometry/bvh_builder.hpp>
 #include <kodet/geometry/geometry.hpp>
 
@@ -12,11 +13,14 @@ Geometry<Exec>::Geometry(Exec const& exec, Assembly const& assembly) {
     nodes[i / Node::width].set(i % Node::width, host.children[i]);
 
   frame_ = host.frame;
-  nodes_ = upload(exec, "kodet::geometry::nodes", nodes);
-  triangles_ = upload(exec, "kodet::geometry::triangles", host.triangles);
-  sources_ = upload(exec, "kodet::geometry::sources", host.sources);
-  instances_ = upload(exec, "kodet::geometry::instances", host.instances);
-  neighbourhoods_ = upload(exec, "kodet::geometry::neighbourhoods", host.neighbourhoods);
+  with_memory_advice(exec, "use coarser meshes, and place one solid many times rather than copy its mesh",
+                     [&] {
+                       nodes_ = upload(exec, "kodet::geometry::nodes", nodes);
+                       triangles_ = upload(exec, "kodet::geometry::triangles", host.triangles);
+                       sources_ = upload(exec, "kodet::geometry::sources", host.sources);
+                       instances_ = upload(exec, "kodet::geometry::instances", host.instances);
+                       neighbourhoods_ = upload(exec, "kodet::geometry::neighbourhoods", host.neighbourhoods);
+                     });
 }
 
 #define KODET_INSTANTIATE(Exec) template class Geometry<Exec>;

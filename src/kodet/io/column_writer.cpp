@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include <kodet/io/column_writer.hpp>
 
@@ -13,13 +14,13 @@ void write_block(hid_t dataset, std::vector<hsize_t> const& start, std::vector<h
   check_write(H5Dwrite(dataset, type, block, stored, H5P_DEFAULT, values));
 }
 
-GrowingDataset::GrowingDataset(hid_t parent, std::string const& name, hid_t type, hsize_t width,
-                               std::string const& units)
-    : type_(type), width_(width) {
-  int const rank = width == 1 ? 1 : 2;
-  std::array<hsize_t, 2> const empty{0, width};
-  std::array<hsize_t, 2> const limit{H5S_UNLIMITED, width};
-  std::array<hsize_t, 2> const chunk{1 << 14, width};
+void GrowingDataset::create(hsize_t first_rows) {
+  int const rank = width_ == 1 ? 1 : 2;
+  std::array<hsize_t, 2> const empty{0, width_};
+  std::array<hsize_t, 2> const limit{H5S_UNLIMITED, width_};
+  // Each chunk costs a system call, and the last one takes its whole size on the disk.
+  std::array<hsize_t, 2> const chunk{std::clamp<hsize_t>(std::bit_floor(first_rows), 1 << 14, 1 << 18),
+                                     width_};
   Handle const space(H5Screate_simple(rank, empty.data(), limit.data()));
   Handle const properties(H5Pcreate(H5P_DATASET_CREATE));
   H5Pset_chunk(properties, rank, chunk.data());
@@ -28,12 +29,18 @@ GrowingDataset::GrowingDataset(hid_t parent, std::string const& name, hid_t type
   Handle const access(H5Pcreate(H5P_DATASET_ACCESS));
   H5Pset_chunk_cache(access, 0, 0, H5D_CHUNK_CACHE_W0_DEFAULT);
   dataset_ =
-      Handle(check_write(H5Dcreate2(parent, name.c_str(), type, space, H5P_DEFAULT, properties, access)));
-  if (!units.empty()) write_attribute(dataset_, "units", units);
+      Handle(check_write(H5Dcreate2(parent_, name_.c_str(), type_, space, H5P_DEFAULT, properties, access)));
+  if (!units_.empty()) write_attribute(dataset_, "units", units_);
+}
+
+void GrowingDataset::close() {
+  if (rows_ == 0) create(0);
+  dataset_.close();
 }
 
 void GrowingDataset::append(void const* values, hsize_t rows) {
   if (rows == 0) return;
+  if (rows_ == 0) create(rows);
   std::array<hsize_t, 2> const size{rows_ + rows, width_};
   check_write(H5Dset_extent(dataset_, size.data()));
   write_block(dataset_, {rows_, 0}, {rows, width_}, type_, values);

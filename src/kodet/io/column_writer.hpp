@@ -12,18 +12,24 @@ namespace kodet::hdf5 {
 void write_block(hid_t dataset, std::vector<hsize_t> const& start, std::vector<hsize_t> const& count,
                  hid_t type, void const* values);
 
-/// A dataset that grows along its first axis, with `width` values to a row.
+/// A dataset that grows along its first axis, with `width` values to a row. It is made at the first append(),
+/// or else by close(); `parent` must stay open until then.
 class GrowingDataset {
  public:
-  GrowingDataset(hid_t parent, std::string const& name, hid_t type, hsize_t width, std::string const& units);
+  GrowingDataset(hid_t parent, std::string name, hid_t type, hsize_t width, std::string units)
+      : parent_(parent), name_(std::move(name)), units_(std::move(units)), type_(type), width_(width) {}
 
   void append(void const* values, hsize_t rows);
-  void close() { dataset_.close(); }
+  void close();
 
  private:
-  Handle dataset_;
+  void create(hsize_t first_rows);
+
+  hid_t parent_;
+  std::string name_, units_;
   hid_t type_;
   hsize_t width_;
+  Handle dataset_;
   hsize_t rows_ = 0;
 };
 
