@@ -1,4 +1,7 @@
-"""Processor time and peak memory of commands on one CPU thread, at a usual size and at ten times that."""
+"""Processor time and peak memory of commands on one CPU thread, at a usual size and at ten times that.
+
+It needs GNU time.
+"""
 
 import argparse
 import os
@@ -91,7 +94,7 @@ def main() -> None:
         ("placements in a table", placements, 20_000),
         ("photons from a flash", flash, 1_000_000),
         ("photons in a table", photon_table, 200_000),
-        ("tracks to seed", partial(event, programs), 10_000),
+        ("tracks to seed", partial(event, programs), 2_000),
         ("rows of a scan", partial(scan, None), 64),
         ("rows of a gzipped scan", partial(scan, "gzip"), 64),
     ]

@@ -131,5 +131,18 @@ TEST_P(AnyAssembly, ARayAimedAtATriangleHitsItOrARealOneBeforeIt) {
       100, [&](Draw& draw) { with_backend(GetParam(), [&](auto const& exec) { check_hits(exec, draw); }); });
 }
 
+template <class Exec>
+void cast_into_too_few_hits(Exec const& exec) {
+  Mesh const box = make_box({1, 1, 1});
+  RayCaster<Exec>().nearest_hits(exec, Geometry<Exec>(exec, {{{&box}}, {{}}}),
+                                 upload(exec, "rays", std::vector<Ray>(3)),
+                                 allocate<RayHit>(exec, "hits", 2));
+}
+
+TEST_P(AnyAssembly, NeedsRoomForEveryHit) {
+  auto const cast = [](auto const& exec) { cast_into_too_few_hits(exec); };
+  EXPECT_REFUSED(with_backend(GetParam(), cast), "3 rays but room for 2 hits");
+}
+
 }  // namespace
 }  // namespace kodet::test

@@ -69,6 +69,7 @@ class RenderTest(DetectorTest):
             (["--hits", self.write("far.csv", "event,channel,time\n0,3,1\n")], "channel 3"),
             (["--event", 1], "--hits"),
             (["--camera", "1,2"], "--camera: expected 3 numbers"),
+            (["--camera", "1,2,\x1b[2J"], "'\\x1B[2J' is not a finite number"),
             (["--fov", 60], "60 rad"),
             (["--size", "99999x10"], "--size"),
         ]:
