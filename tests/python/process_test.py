@@ -50,6 +50,7 @@ class ProcessTest(CommandTest):
         self.interrupt(simulation.histograms, time_range=(0, 9), **endless)
         self.interrupt(simulation.optical_map, photons=4e9, grid=(20, 20, 20))
         self.interrupt(kodet.Fitter(self.scene, photons=1e6, effort=1000).fit, expected[0])
+        self.interrupt(kodet.Viewer(self.scene).render, size=(16384, 16384), samples=8, camera=(0, 0, 9e6))
         self.interrupt(kodet.check, self.scene, rays=1e14)
         assert_same_table(simulation.simulate(photons=500, seed=1).channels, expected.channels)
 
@@ -88,10 +89,14 @@ time.sleep(0.1)
 import multiprocessing, warnings
 warnings.simplefilter("ignore")
 simulation = kodet.Simulation(scene)
-try:
-    multiprocessing.get_context("fork").Pool(1).apply(kodet.backends)
-except RuntimeError as error:
-    print(error)
+def use_kodet():
+    try:
+        simulation.simulate(photons=1)
+    except RuntimeError as error:
+        print(error, flush=True)
+child = multiprocessing.get_context("fork").Process(target=use_kodet)
+child.start()
+child.join()
 simulation.simulate(photons=1)
 """)
         self.assertIn("'spawn'", printed)

@@ -9,9 +9,10 @@ using Taker = std::function<void(ResidentResults const&)>;
 class Simulator::Engine {
  public:
   virtual ~Engine() = default;
+  virtual std::uint64_t count(ParticleLight const& light, std::uint64_t seed) = 0;
   virtual std::size_t scene_bytes() const = 0;
   virtual FateCounts run(Light const& light, SimulationOptions const& options, Taker const& take) = 0;
-  virtual Results to_host(ResidentResults const& part) const = 0;
+  virtual void to_host(ResidentResults const& part, Results& copy) const = 0;
 };
 
 namespace {
@@ -40,6 +41,10 @@ class EngineOn final : public Simulator::Engine {
   EngineOn(Exec const& exec, SceneDescription const& scene, DaqResponse const& response)
       : exec_(exec), pipeline_(exec, Scene<Exec>(exec, scene), response) {}
 
+  std::uint64_t count(ParticleLight const& light, std::uint64_t seed) override {
+    return pipeline_.count(light, seed);
+  }
+
   std::size_t scene_bytes() const override { return pipeline_.scene().bytes(); }
 
   FateCounts run(Light const& light, SimulationOptions const& options, Taker const& take) override {
@@ -65,20 +70,20 @@ class EngineOn final : public Simulator::Engine {
     return pipeline_.run(light, options, observer);
   }
 
-  Results to_host(ResidentResults const& part) const override {
-    return {part.fates,
-            copy_of(part.hits),
-            copy_of(part.readouts),
-            copy_of(part.photons),
-            {part.track_sizes.begin(), part.track_sizes.end()},
-            copy_of(part.track_points)};
+  void to_host(ResidentResults const& part, Results& copy) const override {
+    copy.fates = part.fates;
+    fetch(part.hits, copy.hits);
+    fetch(part.readouts, copy.readouts);
+    fetch(part.photons, copy.photons);
+    copy.track_sizes.assign(part.track_sizes.begin(), part.track_sizes.end());
+    fetch(part.track_points, copy.track_points);
   }
 
  private:
   template <class T>
-  std::vector<T> copy_of(std::span<T const> values) const {
-    return values.empty() ? std::vector<T>()
-                          : download(exec_, Array<T const, Exec>(values.data(), values.size()));
+  void fetch(std::span<T const> values, std::vector<T>& copy) const {
+    if (values.empty()) return copy.clear();
+    download(exec_, Array<T const, Exec>(values.data(), values.size()), copy);
   }
 
   /// Weighted hits may make no pulse.
@@ -129,11 +134,21 @@ Simulator::Simulator(Backend backend, SceneDescription const& scene, DaqResponse
 
 Simulator::~Simulator() = default;
 
+std::uint64_t Simulator::count(ParticleLight const& light, std::uint64_t seed) {
+  return engine_->count(light, seed);
+}
+
 std::size_t Simulator::scene_bytes() const { return engine_->scene_bytes(); }
 
 FateCounts Simulator::run(Light const& light, SimulationOptions const& options,
                           std::function<void(Results const&)> const& take) {
-  return engine_->run(light, options, [&](ResidentResults const& part) { take(engine_->to_host(part)); });
+  // Kept between batches, since mapping and clearing fresh memory takes longer than a GPU needs to fill it.
+  Results readouts, others;
+  return engine_->run(light, options, [&](ResidentResults const& part) {
+    Results& copy = part.readouts.empty() ? others : readouts;
+    engine_->to_host(part, copy);
+    take(copy);
+  });
 }
 
 FateCounts Simulator::run_resident(Light const& light, SimulationOptions const& options, Taker const& take) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,15 @@ std::string read_text(Path const& path);
 /// The last extension in lower case, with its dot.
 std::string extension_of(Path const& path);
 
+/// An output could not be written. The message adds what to do to the `cause`.
+class WriteError : public std::runtime_error {
+ public:
+  explicit WriteError(std::string const& cause);
+};
+
+/// Throws WriteError, with errno's cause, if the stream has failed.
+void check_written(std::ios const& stream);
+
 /// Makes an output appear whole or not at all: write to temporary(), then commit().
 /// Without the commit, the temporary file is removed and an earlier output stays as it was.
 class OutputFile {
@@ -35,6 +45,10 @@ class OutputFile {
 
   Path const& temporary() const { return temporary_; }
   void commit();
+
+  /// For a program that is about to end without unwinding: removes every temporary file. Any thread that
+  /// makes, commits or destroys an OutputFile afterwards waits for ever.
+  static void abandon_all();
 
  private:
   Path path_;

@@ -11,7 +11,7 @@ namespace kodet {
 /// A photon in flight.
 struct Traveller {
   Photon photon;
-  std::uint32_t index;                 ///< In its batch.
+  std::uint32_t index = 0;             ///< In its batch.
   int layer = 0;                       ///< How many surfaces of the boundary ahead it has passed.
   std::uint32_t instance = bvh::none;  ///< The last one that it met. It only speeds up the search.
 
@@ -97,8 +97,8 @@ KODET_FUNCTION bool step_in_hollow(SceneRef<Node> const& scene, TransportOptions
   return true;
 }
 
-/// Moves a live photon to its next interaction and applies that.
-template <class Node>
+/// Moves a live photon to its next interaction and applies that. For `Plain`, see meet_boundary().
+template <bool Plain, class Node>
 KODET_FUNCTION void step(SceneRef<Node> const& scene, TransportOptions const& options, Traveller& traveller) {
   Photon& photon = traveller.photon;
   RandomStream const random = traveller.random(options);
@@ -156,7 +156,7 @@ KODET_FUNCTION void step(SceneRef<Node> const& scene, TransportOptions const& op
   if (in_bulk) {
     end_flight_in_bulk(scene.optics, bulk, flight, u, random, photon);
   } else if (boundary.found()) {
-    side = meet_boundary(scene, boundary, bulk.refractive_index, options.weighted, u, random, photon);
+    side = meet_boundary<Plain>(scene, boundary, bulk.refractive_index, options.weighted, u, random, photon);
   } else {
     photon.flags |= flag::escaped;
   }
