@@ -19,6 +19,8 @@ std::string innermost_error() {
     return 0;
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_first, &reason);
+  // HDF5 1.10 does not free the errors of a thread that ends.
+  H5Eclear2(H5E_DEFAULT);
   // A system call's failure comes wrapped in a dump of its arguments.
   std::string const marker = "error message = '";
   if (auto const found = reason.find(marker); found != std::string::npos) {
