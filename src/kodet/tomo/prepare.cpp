@@ -98,9 +98,11 @@ void bin_by(Exec const& exec, Stack<float const, Exec> const& frames, int factor
 /// Within a few units in the last place, for a positive normal number. Unlike std::log, it vectorises.
 KODET_FUNCTION float logarithm_of(float value) {
   // value = 2^exponent (1 + s) / (1 - s), with the last factor between the roots of 1/2 and 2.
-  constexpr int root_of_half = 0x3F3504F3;
-  int const exponent = (bit_cast<int>(value) - root_of_half) >> 23;
-  auto const rest = bit_cast<float>(bit_cast<int>(value) - exponent * (1 << 23));
+  // The bits are unsigned, since negative values come here too before their result is thrown away.
+  constexpr std::uint32_t root_of_half = 0x3F3504F3;
+  auto const bits = bit_cast<std::uint32_t>(value);
+  int const exponent = static_cast<int>(bits - root_of_half) >> 23;
+  auto const rest = bit_cast<float>(bits - (static_cast<std::uint32_t>(exponent) << 23));
   float const s = (rest - 1) / (rest + 1);
   float const z = s * s;
   float const series = 2 + z * (2.0F / 3 + z * (2.0F / 5 + z * (2.0F / 7 + z * (2.0F / 9))));
