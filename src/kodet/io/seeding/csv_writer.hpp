@@ -11,6 +11,8 @@ namespace kodet::seeding {
 /// version of the format, where it is no obstacle to a plain CSV reader.
 class CsvWriter {
  public:
+  /// Rows alone, for another table to append().
+  CsvWriter() = default;
   explicit CsvWriter(std::string const& header) : text_(header + ",format_version\n") {}
 
   template <class... Numbers>
@@ -18,6 +20,8 @@ class CsvWriter {
     (cell(numbers), ...);
     text_ += "1\n";
   }
+
+  void append(CsvWriter const& rows) { text_ += rows.text_; }
 
   /// Writes and commits the file, gzipped if `name` ends in .gz.
   void save(OutputFile& file, Path const& name) const;
