@@ -1,14 +1,14 @@
 #include "memory.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 
 #include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <kodet/backends/stack.hpp>
-#include <kodet/backends/streams.hpp>
+#include <kodet/backends/transfer.hpp>
 
 #include "worker.hpp"
 
@@ -19,67 +19,11 @@ using Device = Kokkos::DefaultExecutionSpace;
 using DeviceBytes = Array<std::byte, Device>;
 
 constexpr std::size_t page = 4096;
-constexpr std::size_t block_bytes = 16 << 20;
-constexpr std::size_t least_for_threads = 2 << 20;
 
-/// Copies the bytes from `first` up to `end` of the runs, which are on the host.
-void gather(Runs const& from, std::size_t first, std::size_t end, std::byte* to) {
-  auto const copy_stretch = [&](std::size_t begin, std::size_t stop) {
-    for (std::size_t at = begin, length = 0; at < stop; at += length) {
-      std::size_t const offset = at % from.bytes;
-      length = std::min(from.bytes - offset, stop - at);
-      std::memcpy(to + (at - first),
-                  static_cast<std::byte const*>(from.start) + at / from.bytes * from.pitch + offset, length);
-    }
-  };
-  if (end - first < least_for_threads) return copy_stretch(first, end);
-  constexpr std::size_t piece = 1 << 17;
-  Kokkos::parallel_for(
-      "kodet::python::copy", Range<Kokkos::OpenMP>(0, divide_up(end - first, piece)),
-      [&](std::size_t i) { copy_stretch(first + i * piece, std::min(first + (i + 1) * piece, end)); });
-}
-
-/// One of two page-locked blocks: the bus moves one while the host's threads work on the other.
-HostSpan<std::byte> pinned_block(std::size_t turn, std::size_t bytes) {
-  static Kokkos::View<std::byte*, PinnedSpace<Device>> blocks;
-  if (blocks.size() == 0) {
-    blocks = decltype(blocks)(Kokkos::view_alloc(Kokkos::WithoutInitializing, "kodet::python::pinned"),
-                              2 * block_bytes);
-    Kokkos::push_finalize_hook([] { blocks = {}; });
-  }
-  return HostSpan<std::byte>(blocks.data() + turn % 2 * block_bytes, bytes);
-}
-
-void to_device(Device const& exec, Runs const& from, std::byte* to) {
-  std::size_t const total = from.bytes * from.count;
-  exec.fence();
-  for (std::size_t first = 0; first < total; first += block_bytes) {
-    auto const block = pinned_block(first / block_bytes, std::min(block_bytes, total - first));
-    gather(from, first, first + block.size(), block.data());
-    exec.fence();
-    Kokkos::deep_copy(exec, DeviceBytes(to + first, block.size()), block);
-  }
-  exec.fence();
-}
-
-void to_host(Device const& exec, std::byte const* from, std::size_t total, std::byte* to) {
-  auto const fetch = [&](std::size_t first) {
-    auto block = pinned_block(first / block_bytes, std::min(block_bytes, total - first));
-    Kokkos::deep_copy(exec, block, Array<std::byte const, Device>(from + first, block.size()));
-    return block;
-  };
-  auto next = fetch(0);
-  // New pages are mapped while the kernels that make their values still run.
-  if (total > block_bytes) {
-    Kokkos::parallel_for("kodet::python::touch", Range<Kokkos::OpenMP>(0, total / page),
-                         [=](std::size_t i) { to[i * page] = {}; });
-  }
-  for (std::size_t first = 0; first < total; first += block_bytes) {
-    auto const block = next;
-    exec.fence();
-    if (first + block_bytes < total) next = fetch(first + block_bytes);
-    gather({host, block.data(), block.size()}, 0, block.size(), to + first);
-  }
+Transfer<Device>& transfer() {
+  static Transfer<Device> shared;
+  [[maybe_unused]] static bool const hooked = (Kokkos::push_finalize_hook([] { shared = {}; }), true);
+  return shared;
 }
 
 struct GatherWords {
@@ -171,18 +115,23 @@ void copy_runs(Runs const& from, Backend where, void* to) {
   auto* const bytes = static_cast<std::byte*>(to);
   if (from.bytes * from.count == 0) return;
   if (from.where == host) {
-    return where == host ? gather(from, 0, from.bytes * from.count, bytes) : to_device(Device(), from, bytes);
+    HostRuns const runs{from.start, from.bytes, from.pitch};
+    std::size_t const total = from.bytes * from.count;
+    return where == host ? runs.gather(0, total, bytes) : transfer().to_device(Device(), runs, total, bytes);
   }
   if (where != host) return within_device(Device(), from, bytes);
   for (std::size_t run = 0; run < from.count; ++run)
-    to_host(Device(), static_cast<std::byte const*>(from.start) + run * from.pitch, from.bytes,
-            bytes + run * from.bytes);
+    transfer().to_host(Device(), static_cast<std::byte const*>(from.start) + run * from.pitch, from.bytes,
+                       bytes + run * from.bytes);
 }
 
 std::byte* Buffer::grow(std::size_t bytes) {
   if (size_ + bytes > capacity_) {
     std::size_t const capacity = std::max(size_ + bytes, 2 * size_);
     if (where_ == host) {
+      // A system that overcommits would grant more than it has, and kill the process much later.
+      if ((size_ + bytes) / sysconf(_SC_PAGESIZE) > static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)))
+        throw std::bad_alloc();
       std::byte* const old = memory_.release();
       void* const moved = std::realloc(old, capacity);
       memory_ = {static_cast<std::byte*>(moved != nullptr ? moved : old), std::free};

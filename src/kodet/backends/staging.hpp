@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstring>
-
-#include <kodet/backends/kokkos.hpp>
-#include <kodet/core/math.hpp>
+#include <kodet/backends/transfer.hpp>
 
 namespace kodet {
 
@@ -41,7 +38,7 @@ class Staging<Kokkos::Cuda> {
   T const* add(std::span<T const> values) {
     if (values.empty()) return nullptr;
     std::size_t const offset = used_;
-    copy_with_all_threads(std::as_bytes(values), filling_.data() + offset);
+    HostRuns{values.data(), values.size_bytes()}.gather(0, values.size_bytes(), filling_.data() + offset);
     used_ += divide_up<std::size_t>(values.size_bytes(), 16) * 16;
     return reinterpret_cast<T const*>(device_.data() + offset);
   }
@@ -52,15 +49,6 @@ class Staging<Kokkos::Cuda> {
 
  private:
   using Pinned = Kokkos::View<std::byte*, Kokkos::CudaHostPinnedSpace>;
-
-  static void copy_with_all_threads(std::span<std::byte const> from, std::byte* to) {
-    constexpr std::size_t block = 1 << 17;
-    Kokkos::parallel_for("kodet::staging::copy", Range<Kokkos::OpenMP>(0, divide_up(from.size(), block)),
-                         [=](std::size_t i) {
-                           std::memcpy(to + i * block, from.data() + i * block,
-                                       kodet::min(from.size() - i * block, std::size_t{block}));
-                         });
-  }
 
   Pinned filling_, sent_;
   Array<std::byte, Kokkos::Cuda> device_;
