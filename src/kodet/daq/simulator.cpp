@@ -1,4 +1,3 @@
-#include <kodet/backends/transfer.hpp>
 #include <kodet/core/stop.hpp>
 #include <kodet/daq/pipeline.hpp>
 #include <kodet/daq/simulator.hpp>
@@ -13,7 +12,7 @@ class Simulator::Engine {
   virtual std::uint64_t count(ParticleLight const& light, std::uint64_t seed) = 0;
   virtual std::size_t scene_bytes() const = 0;
   virtual FateCounts run(Light const& light, SimulationOptions const& options, Taker const& take) = 0;
-  virtual void to_host(ResidentResults const& part, Results& copy) = 0;
+  virtual void to_host(ResidentResults const& part, Results& copy) const = 0;
 };
 
 namespace {
@@ -71,7 +70,7 @@ class EngineOn final : public Simulator::Engine {
     return pipeline_.run(light, options, observer);
   }
 
-  void to_host(ResidentResults const& part, Results& copy) override {
+  void to_host(ResidentResults const& part, Results& copy) const override {
     copy.fates = part.fates;
     fetch(part.hits, copy.hits);
     fetch(part.readouts, copy.readouts);
@@ -82,14 +81,9 @@ class EngineOn final : public Simulator::Engine {
 
  private:
   template <class T>
-  void fetch(std::span<T const> values, std::vector<T>& copy) {
+  void fetch(std::span<T const> values, std::vector<T>& copy) const {
     if (values.empty()) return copy.clear();
-    constexpr std::size_t worth_locking_pages = 8 << 20;
-    if (!is_gpu<Exec> || values.size_bytes() < worth_locking_pages)
-      return download(exec_, Array<T const, Exec>(values.data(), values.size()), copy);
-    copy.resize(values.size());
-    transfer_.to_host(exec_, std::as_bytes(values).data(), values.size_bytes(),
-                      reinterpret_cast<std::byte*>(copy.data()));
+    download(exec_, Array<T const, Exec>(values.data(), values.size()), copy);
   }
 
   /// Weighted hits may make no pulse.
@@ -124,7 +118,6 @@ class EngineOn final : public Simulator::Engine {
   Transport<Exec> transport_;
   Selector<Exec> selector_;
   Array<Readout, Exec> pulsed_;
-  Transfer<Exec> transfer_;
 };
 
 template <class T>
