@@ -104,13 +104,14 @@ TEST(PartSurfaces, GiveABorderWithItsMotherToTheDaughterAlone) {
                    {"left", "hall", "skin", {{"right", "between"}}},
                    {"right", "hall"}};
   PartSurfaces const surfaces(scene);
-  auto const listed = [&](std::string const& volume) {
-    return surfaces.listed({.mesh = {}, .inside = "air", .outside = "air", .volume = volume});
+  auto const of_volume = [&](std::string const& volume) {
+    return surfaces.of({.mesh = {}, .inside = "air", .outside = "air", .volume = volume});
   };
-  EXPECT_EQ(listed("hall"), "");
-  EXPECT_EQ(listed("left"), "between, inward, skin");
-  EXPECT_EQ(listed("right"), "between");
-  EXPECT_EQ(surfaces.listed({{}, "air", "air", "both", {}, "in"}), "both, in");
+  using testing::ElementsAre;
+  EXPECT_THAT(of_volume("hall"), testing::IsEmpty());
+  EXPECT_THAT(of_volume("left"), ElementsAre("between", "inward", "skin"));
+  EXPECT_THAT(of_volume("right"), ElementsAre("between"));
+  EXPECT_THAT(surfaces.of({{}, "air", "air", "both", {}, "in"}), ElementsAre("both", "in"));
 }
 
 TEST_P(Volumes, APhotonEscapesWhereItLeavesTheOutermost) {

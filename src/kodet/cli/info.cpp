@@ -8,6 +8,7 @@
 #include <kodet/core/version.hpp>
 #include <kodet/daq/simulator.hpp>
 #include <kodet/io/optics/scene_file.hpp>
+#include <kodet/io/text.hpp>
 #include <kodet/photon/part_surfaces.hpp>
 
 namespace kodet::cli {
@@ -15,9 +16,10 @@ namespace {
 
 template <class Named>
 std::string names_of(std::vector<Named> const& items) {
-  std::string names;
-  for (Named const& item : items) names += (names.empty() ? "" : ", ") + item.name;
-  return names.empty() ? "none" : names;
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (Named const& item : items) names.push_back(item.name);
+  return names.empty() ? "none" : joined(names);
 }
 
 std::string describe(Vec3d point) { return text('(', point.x, ", ", point.y, ", ", point.z, ") mm"); }
@@ -46,7 +48,7 @@ void print_scene(std::string const& path, Backend backend) {
     std::cout << "  solid      " << solid.name << ", placed " << copies[solid.name] << " times\n";
     for (Part const& part : solid.parts) {
       placed_triangles += copies[solid.name] * part.mesh.triangles.size();
-      std::string const names = surfaces.listed(part);
+      std::string const names = joined(surfaces.of(part));
       std::cout << "               " << part.mesh.triangles.size() << " triangles, " << part.inside << " in "
                 << part.outside << (names.empty() ? "" : ", surface " + names) << '\n';
     }

@@ -148,7 +148,7 @@ void reconstruct(Ranks& ranks, Backend backend, Arguments const& given) {
   if (given.scan.size() == 1 && lowercase(given.scan[0]).ends_with(".par")) {
     PyhstJob const read = read_pyhst(given.scan[0]);
     job = read.job;
-    for (std::string const& key : read.ignored_keys) ignored += (ignored.empty() ? "" : ", ") + key;
+    ignored = joined(read.ignored_keys);
   }
   set_source(given, job);
   set_geometry(given, job);

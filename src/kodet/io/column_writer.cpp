@@ -73,7 +73,6 @@ void Columns::append(std::span<std::byte const> records) {
   finish_writing();
   for (Column& column : columns_) column.picked.swap(column.being_written);
   auto const write = [columns = std::span(columns_), rows] {
-    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);  // a setting of each thread
     for (Column& column : columns) column.dataset.append(column.being_written.data(), rows);
   };
   hbool_t thread_safe = false;

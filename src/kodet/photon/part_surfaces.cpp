@@ -24,10 +24,4 @@ std::set<std::string> PartSurfaces::of(Part const& part) const {
   return names;
 }
 
-std::string PartSurfaces::listed(Part const& part) const {
-  std::string list;
-  for (std::string const& name : of(part)) list += (list.empty() ? "" : ", ") + name;
-  return list;
-}
-
 }  // namespace kodet

@@ -13,9 +13,6 @@ class PartSurfaces {
 
   std::set<std::string> of(Part const& part) const;
 
-  /// The same, with commas between the names.
-  std::string listed(Part const& part) const;
-
  private:
   std::map<std::string, std::set<std::string>> of_volume_;
 };

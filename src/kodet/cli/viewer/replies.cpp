@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include <kodet/cli/viewer/replies.hpp>
+#include <kodet/io/text.hpp>
 #include <kodet/photon/photon.hpp>
 
 namespace kodet::cli {
@@ -118,7 +119,7 @@ std::string pick_reply(EventDisplay& display, ViewSettings const& settings, floa
                   {"part", face.part},
                   {"inside", part.inside},
                   {"outside", part.outside},
-                  {"surface", index.surfaces().listed(part)},
+                  {"surface", joined(index.surfaces().of(part))},
                   {"position", json_of(face.position)},
                   {"share", face.share}};
     std::int32_t const channel = index.channel(face.copy);
