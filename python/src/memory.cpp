@@ -4,8 +4,6 @@
 #include <map>
 
 #include <malloc.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <kodet/backends/stack.hpp>
 #include <kodet/backends/transfer.hpp>
@@ -17,14 +15,6 @@ namespace {
 
 using Device = Kokkos::DefaultExecutionSpace;
 using DeviceBytes = Array<std::byte, Device>;
-
-constexpr std::size_t page = 4096;
-
-Transfer<Device>& transfer() {
-  static Transfer<Device> shared;
-  [[maybe_unused]] static bool const hooked = (Kokkos::push_finalize_hook([] { shared = {}; }), true);
-  return shared;
-}
 
 struct GatherWords {
   std::uint16_t const* from;
@@ -45,15 +35,6 @@ void within_device(Device const& exec, Runs const& from, std::byte* to) {
                    GatherWords{static_cast<std::uint16_t const*>(from.start),
                                reinterpret_cast<std::uint16_t*>(to), from.bytes / 2, from.pitch / 2});
   }
-}
-
-/// The first touch of so many small pages would take longer than the work that fills them.
-void ask_for_huge_pages(void* memory) {
-  std::size_t const lead = reinterpret_cast<std::uintptr_t>(memory) % page;
-  // Advice for only part of a mapping would split it, and realloc could then no longer move it without a
-  // copy.
-  if (std::size_t const bytes = malloc_usable_size(memory); bytes >= 4 << 20)
-    madvise(static_cast<std::byte*>(memory) - lead, lead + bytes, MADV_HUGEPAGE);
 }
 
 /// Keeps the last few blocks that were given back, since the GPU's allocator takes longer than a small job.
@@ -117,12 +98,12 @@ void copy_runs(Runs const& from, Backend where, void* to) {
   if (from.where == host) {
     HostRuns const runs{from.start, from.bytes, from.pitch};
     std::size_t const total = from.bytes * from.count;
-    return where == host ? runs.gather(0, total, bytes) : transfer().to_device(Device(), runs, total, bytes);
+    return where == host ? runs.gather(0, total, bytes) : copy_from_host(Device(), runs, total, bytes);
   }
   if (where != host) return within_device(Device(), from, bytes);
   for (std::size_t run = 0; run < from.count; ++run)
-    transfer().to_host(Device(), static_cast<std::byte const*>(from.start) + run * from.pitch, from.bytes,
-                       bytes + run * from.bytes);
+    copy_to_host(Device(), static_cast<std::byte const*>(from.start) + run * from.pitch, from.bytes,
+                 bytes + run * from.bytes);
 }
 
 std::byte* Buffer::grow(std::size_t bytes) {
@@ -130,13 +111,14 @@ std::byte* Buffer::grow(std::size_t bytes) {
     std::size_t const capacity = std::max(size_ + bytes, 2 * size_);
     if (where_ == host) {
       // A system that overcommits would grant more than it has, and kill the process much later.
-      if ((size_ + bytes) / sysconf(_SC_PAGESIZE) > static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)))
-        throw std::bad_alloc();
+      if (size_ + bytes > host_memory_bytes()) throw std::bad_alloc();
       std::byte* const old = memory_.release();
       void* const moved = std::realloc(old, capacity);
       memory_ = {static_cast<std::byte*>(moved != nullptr ? moved : old), std::free};
       if (moved == nullptr) throw std::bad_alloc();
-      ask_for_huge_pages(moved);
+      // Advice for only part of a mapping would split it, and realloc could then no longer move it without a
+      // copy.
+      ask_for_huge_pages(moved, malloc_usable_size(moved));
     } else {
       decltype(memory_) larger(device_pool().take(capacity), free_on_device);
       copy_runs({where_, data(), size_}, where_, larger.get());

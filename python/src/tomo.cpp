@@ -64,7 +64,7 @@ std::pair<double, std::string> find_center(Dict const& arguments) {
   Arguments arrays;
   auto const sinograms = arrays.on_host<float>(given["sinograms"]);
   tomo::CenterEstimate const estimate = call([&] {
-    require_finite("the middle rows' mean ", {host, sinograms}, 0, geometry.angles.size(), geometry.columns);
+    require_finite("the middle rows' mean ", sinograms, geometry.angles.size(), geometry.columns);
     return tomo::find_center(geometry, sinograms);
   });
   return {estimate.center, estimate.doubt};

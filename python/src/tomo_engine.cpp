@@ -6,38 +6,14 @@
 #include <kodet/tomo/backproject.hpp>
 #include <kodet/tomo/project.hpp>
 #include <kodet/tomo/reconstruct.hpp>
+#include <kodet/tomo/staging.hpp>
 
 #include "views.hpp"
 
 namespace kodet::python {
 namespace {
 
-/// Looks at `stretch` values at a time, so that a CPU can do so with vectors.
-struct FindNotFinite {
-  float const* values;
-  std::int64_t size, stretch;
-
-  KODET_FUNCTION static bool flawed(float value) {
-    return (bit_cast<std::uint32_t>(value) & 0x7F800000) == 0x7F800000;
-  }
-
-  KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t& first) const {
-    std::int64_t at = i * stretch;
-    int flaws = 0;
-    for (std::int64_t j = at, end = kodet::min(at + stretch, size); j < end; ++j)
-      flaws += flawed(values[j]) ? 1 : 0;
-    if (flaws == 0) return;
-    while (!flawed(values[at])) ++at;
-    first = kodet::min(first, at);
-  }
-};
-
-struct ImageShape {
-  char const* name;
-  std::size_t rows, columns;
-
-  std::size_t size() const { return rows * columns; }
-};
+using tomo::detail::ImageShape;
 
 template <class Exec>
 class TomoOn final : public TomoEngine {
@@ -49,11 +25,8 @@ class TomoOn final : public TomoEngine {
   }
 
   void apply(Operation operation, Placed<float const> input, Placed<float> output) override {
-    tomo::Region const region = output_region(geometry_);
-    ImageShape const sinogram{"sinograms", geometry_.angles.size(),
-                              static_cast<std::size_t>(geometry_.columns)};
-    ImageShape const slice{"slices", static_cast<std::size_t>(region.height),
-                           static_cast<std::size_t>(region.width)};
+    ImageShape const sinogram = tomo::detail::sinogram_shape(geometry_);
+    ImageShape const slice = tomo::detail::slice_shape(geometry_);
     if (operation == Operation::reconstruct) {
       if (!reconstructor_) reconstructor_.emplace(exec_, geometry_, algorithm_);
       in_chunks(*reconstructor_, input, sinogram, output, slice);
@@ -80,20 +53,11 @@ class TomoOn final : public TomoEngine {
       StopCheck::poll();
       std::size_t const count = std::min(at_once, total - first);
       auto const given = bring(input.part(first * from.size(), count * from.size()), input_stage_);
-      auto const check = [&] {
-        require_finite(from.name, {backend_of<Exec>, given}, first, from.rows, from.columns);
-      };
-      // A Reconstructor checks for itself, but counts from the chunk's start.
-      if (!std::is_same_v<Operator, tomo::Reconstructor<Exec>>) check();
-      try {
-        fill<Exec>(output.part(first * to.size(), count * to.size()), output_stage_, [&](auto const& made) {
-          operation.apply(exec_, Stack<float const, Exec>(given.data(), count, from.rows, from.columns),
-                          Stack<float, Exec>(made.data(), count, to.rows, to.columns));
-        });
-      } catch (InputError const&) {
-        check();
-        throw;
-      }
+      fill<Exec>(output.part(first * to.size(), count * to.size()), output_stage_, [&](auto const& made) {
+        tomo::detail::apply_to_part(exec_, operation, from.name, first,
+                                    Stack<float const, Exec>(given.data(), count, from.rows, from.columns),
+                                    Stack<float, Exec>(made.data(), count, to.rows, to.columns));
+      });
     }
   }
 
@@ -115,19 +79,9 @@ std::unique_ptr<TomoEngine> TomoEngine::create(Backend backend, tomo::Geometry c
   });
 }
 
-void require_finite(char const* name, Placed<float const> values, std::size_t first, std::size_t rows,
-                    std::size_t columns) {
-  auto const size = static_cast<std::int64_t>(values.values.size());
-  std::int64_t flaw = 0;
-  with_backend(values.where, [&]<class Exec>(Exec const& exec) {
-    std::int64_t const stretch = is_gpu<Exec> ? 4 : 4096;
-    Kokkos::parallel_reduce("kodet::python::require_finite", Range<Exec>(exec, 0, divide_up(size, stretch)),
-                            FindNotFinite{values.values.data(), size, stretch},
-                            Kokkos::Min<std::int64_t>(flaw));
-  });
-  if (flaw >= size) return;
-  throw InputError(name, '[', first + flaw / columns / rows, ", ", flaw / columns % rows, ", ",
-                   flaw % columns, "] is not a finite 32-bit float");
+void require_finite(char const* name, std::span<float const> values, std::size_t rows, std::size_t columns) {
+  tomo::detail::require_finite(Kokkos::OpenMP(),
+                               Stack<float const, Kokkos::OpenMP>(values.data(), 1, rows, columns), name);
 }
 
 }  // namespace kodet::python

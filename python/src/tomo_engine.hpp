@@ -20,9 +20,7 @@ class TomoEngine {
   virtual void apply(Operation operation, Placed<float const> input, Placed<float> output) = 0;
 };
 
-/// Throws InputError, naming the first value that is not finite in images of this shape, of which `values`
-/// starts with number `first`.
-void require_finite(char const* name, Placed<float const> values, std::size_t first, std::size_t rows,
-                    std::size_t columns);
+/// Throws InputError, naming the first value that is not finite in an image on the host.
+void require_finite(char const* name, std::span<float const> values, std::size_t rows, std::size_t columns);
 
 }  // namespace kodet::python

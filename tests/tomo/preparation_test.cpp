@@ -32,8 +32,8 @@ Floats transmissions(Backend backend, Frames const& frames, Preparation const& p
   auto const processor = ChunkProcessor::create(backend, frames.shape, preparation);
   processor->prepare({rows, rows_above, (rows - rows_above) / preparation.binning,
                       std::span(frames.projections), std::span(frames.flats), std::span(frames.darks)});
-  Floats values = processor->sinograms();
-  for (float& value : values) value = std::exp(-value);
+  Floats values;
+  for (float const value : processor->sinograms()) values.push_back(std::exp(-value));
   return values;
 }
 

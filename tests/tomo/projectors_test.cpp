@@ -91,6 +91,28 @@ TEST_P(Projectors, ProjectionGivesChordLengths) {
             0.015);
 }
 
+// On a GPU these take several chunks, each of several page-locked blocks.
+TEST_P(Projectors, HostArraysOfManyLargeImagesGiveEachImageItsOwnResult) {
+  constexpr std::size_t count = 67;
+  Geometry const geometry = half_turn(3, 601);
+  auto const sinograms = noise(count * 3 * 601);
+  auto slices = backproject(GetParam(), geometry, sinograms);
+  auto const projected = project(GetParam(), geometry, slices);
+  auto const image = [](std::span<float const> stack, std::size_t i) {
+    return stack.subspan(i * stack.size() / count, stack.size() / count);
+  };
+  for (std::size_t i = 0; i < count; ++i) {
+    EXPECT_LT(difference(image(slices, i), backproject(GetParam(), geometry, image(sinograms, i))), 1e-5)
+        << i;
+    EXPECT_LT(difference(image(projected, i), project(GetParam(), geometry, image(slices, i))), 1e-6) << i;
+  }
+  slices.back() = infinity;
+  EXPECT_REFUSED(project(GetParam(), geometry, slices), "slices[66, 600, 600] is inf");
+  auto spoiled = sinograms;
+  spoiled.back() = infinity;
+  EXPECT_REFUSED(reconstruct(GetParam(), geometry, spoiled), "sinograms[66, 2, 600] is inf");
+}
+
 TEST_P(Projectors, RefuseWhatTheyCannotMake) {
   std::vector<float> const sinogram(40);
   Geometry geometry = half_turn(4, 10);

@@ -42,10 +42,10 @@ void check_refusals(Exec const& exec) {
     auto values = noise(3 * 30 * 20);
     values.back() = infinity;
     EXPECT_REFUSED(reconstructor.apply(exec, Images(exec, 3, 30, 20, values).stack, slices.stack),
-                   "sinogram 2 is inf at projection 29, column 19");
+                   "sinograms[2, 29, 19] is inf");
     values[600 + 47] = std::nanf("");
     EXPECT_REFUSED(reconstructor.apply(exec, Images(exec, 3, 30, 20, values).stack, slices.stack),
-                   "sinogram 1 is nan at projection 2, column 7");
+                   "sinograms[1, 2, 7] is nan");
   }
   IterativeSolver<Exec> solver(exec, geometry);
   EXPECT_REFUSED(solver.sirt(exec, sinograms.stack, two_slices.stack, 1), "the slices are 2 x");

@@ -1,4 +1,4 @@
-kodet_add_module(backends KERNELS backend.cpp sort.cpp)
+kodet_add_module(backends KERNELS backend.cpp sort.cpp transfer.cpp)
 target_link_libraries(kodet_backends PUBLIC Kokkos::kokkos)
 
 if(NOT "fft" IN_LIST kodet_modules)

@@ -1,4 +1,4 @@
-kodet_add_module(core HOST distribution.cpp spectrum.cpp version.cpp)
+kodet_add_module(core HOST distribution.cpp host_memory.cpp spectrum.cpp version.cpp)
 target_compile_definitions(kodet_core_host PRIVATE KODET_VERSION="${PROJECT_VERSION}")
 
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)

@@ -25,27 +25,28 @@ struct FirstBadStretch {
 }  // namespace
 
 template <class Exec>
-void require_finite(Exec const& exec, Stack<float const, Exec> const& sinograms) {
+void require_finite(Exec const& exec, Stack<float const, Exec> const& images, char const* name,
+                    std::size_t first_image) {
   constexpr int lanes = is_gpu<Exec> ? 64 : 1;
   constexpr int stretch = 1024;
-  auto const count = static_cast<std::int64_t>(sinograms.size());
+  auto const count = static_cast<std::int64_t>(images.size());
   if (count == 0) return;
   std::int64_t first = 0;
   Kokkos::parallel_reduce(
       "kodet::tomo::require_finite", Range<Exec>(exec, 0, divide_up<std::int64_t>(count, stretch) * lanes),
-      FirstBadStretch<lanes, stretch>{sinograms.data(), count}, Kokkos::Min<std::int64_t>(first));
+      FirstBadStretch<lanes, stretch>{images.data(), count}, Kokkos::Min<std::int64_t>(first));
   if (first >= count) return;
   auto const values = download(
-      exec, Array<float const, Exec>(sinograms.data() + first, min<std::int64_t>(stretch, count - first)));
+      exec, Array<float const, Exec>(images.data() + first, min<std::int64_t>(stretch, count - first)));
   auto const bad = std::find_if_not(values.begin(), values.end(), is_finite);
   std::size_t const index = first + (bad - values.begin());
-  std::size_t const row = index / sinograms.extent(2);
-  throw InputError("sinogram ", row / sinograms.extent(1), " is ", *bad, " at projection ",
-                   row % sinograms.extent(1), ", column ", index % sinograms.extent(2),
-                   "; all values must be finite");
+  std::size_t const row = index / images.extent(2);
+  throw InputError(name, '[', first_image + row / images.extent(1), ", ", row % images.extent(1), ", ",
+                   index % images.extent(2), "] is ", *bad, "; all values must be finite 32-bit floats");
 }
 
-#define KODET_INSTANTIATE(Exec) template void require_finite(Exec const&, Stack<float const, Exec> const&);
+#define KODET_INSTANTIATE(Exec) \
+  template void require_finite(Exec const&, Stack<float const, Exec> const&, char const*, std::size_t);
 KODET_FOR_EACH_BACKEND(KODET_INSTANTIATE)
 #undef KODET_INSTANTIATE
 

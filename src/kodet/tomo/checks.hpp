@@ -23,8 +23,10 @@ inline void require_rows(int first, std::int64_t count, int rows) {
   }
 }
 
-/// Waits, and throws InputError, naming the place, if a value is not finite.
+/// Waits, and throws InputError if a value is not finite. The message gives its place in the stack `name`, of
+/// which these are the images from number `first_image`.
 template <class Exec>
-void require_finite(Exec const& exec, Stack<float const, Exec> const& sinograms);
+void require_finite(Exec const& exec, Stack<float const, Exec> const& images, char const* name,
+                    std::size_t first_image = 0);
 
 }  // namespace kodet::tomo::detail

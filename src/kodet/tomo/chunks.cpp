@@ -70,8 +70,8 @@ class Processor final : public ChunkProcessor {
     return count_lit_pixels(exec_, field, chunk.rows_above, chunk.slices * binning);
   }
 
-  std::vector<float> sinograms() const override {
-    std::vector<float> values(sinograms_.size());
+  LargeVector<float> sinograms() const override {
+    LargeVector<float> values(sinograms_.size());
     detail::copy_out(exec_, sinograms_, values);
     return values;
   }
@@ -83,12 +83,12 @@ class Processor final : public ChunkProcessor {
   void plan(Geometry const& geometry, Algorithm const& algorithm) override {
     reconstructor_.reset();
     reconstructor_ = std::make_unique<Reconstructor<Exec>>(exec_, geometry, algorithm);
-    region_ = output_region(geometry);
+    slice_shape_ = detail::slice_shape(geometry);
   }
 
   void reconstruct(std::span<float> slices) override {
     if (!reconstructor_) throw std::logic_error("ChunkProcessor::reconstruct was called before plan");
-    Floats const output = detail::stand_in(exec_, slices, region_.height, region_.width, slices_);
+    Floats const output = detail::stand_in(exec_, slices, slice_shape_, slices_);
     reconstructor_->apply(exec_, sinograms_, output);
     detail::copy_out(exec_, output, slices);
   }
@@ -131,14 +131,14 @@ class Processor final : public ChunkProcessor {
   template <class Action>
   void with_frames(Samples const& samples, char const* name, int count, Chunk const& chunk,
                    Action const& action) {
-    std::size_t const rows = chunk.rows;
+    detail::ImageShape const frame = {name, static_cast<std::size_t>(chunk.rows),
+                                      static_cast<std::size_t>(shape_.columns)};
     auto const stage = [&]<class Sample>(std::span<Sample const> values) {
-      auto const frames =
-          chunk.resident
-              ? Stack<Sample const, Exec>(values.data(), values.size() / (rows * shape_.columns), rows,
-                                          shape_.columns)
-              : detail::copy_in(exec_, values, rows, shape_.columns, std::get<Array<Sample, Exec>>(staged_));
-      require_shape(frames, name, count, rows, shape_.columns);
+      auto const frames = chunk.resident
+                              ? Stack<Sample const, Exec>(values.data(), frame.count_in(values.size()),
+                                                          frame.rows, frame.columns)
+                              : detail::copy_in(exec_, values, frame, std::get<Array<Sample, Exec>>(staged_));
+      require_shape(frames, name, count, frame.rows, frame.columns);
       action.template operator()<Sample>(frames);
     };
     std::visit(stage, samples);
@@ -169,7 +169,7 @@ class Processor final : public ChunkProcessor {
   Preparation preparation_;
   PaganinFilter<Exec> paganin_;
   std::unique_ptr<Reconstructor<Exec>> reconstructor_;
-  Region region_;
+  detail::ImageShape slice_shape_{};
   std::tuple<Array<float, Exec>, Array<std::uint16_t, Exec>> staged_;
   Array<float, Exec> places_;
   Array<float, Exec> means_;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <kodet/backends/backend.hpp>
+#include <kodet/core/host_memory.hpp>
 #include <kodet/tomo/geometry.hpp>
 #include <kodet/tomo/options.hpp>
 
@@ -57,7 +58,7 @@ class ChunkProcessor {
   virtual std::int64_t prepare(Chunk const& chunk) = 0;
 
   /// The sinograms of the last chunk, as (slice, angle, binned column).
-  virtual std::vector<float> sinograms() const = 0;
+  virtual LargeVector<float> sinograms() const = 0;
 
   /// The same in the back end's memory, where they last until the next chunk.
   virtual std::span<float const> resident_sinograms() const = 0;

@@ -7,44 +7,28 @@
 namespace kodet::tomo {
 namespace {
 
-struct ImageShape {
-  std::size_t rows;
-  std::size_t columns;
-};
-
-ImageShape sinogram_shape(Geometry const& geometry) {
-  return {geometry.angles.size(), static_cast<std::size_t>(geometry.columns)};
-}
-
-ImageShape slice_shape(Geometry const& geometry) {
-  Region const region = output_region(geometry);
-  return {static_cast<std::size_t>(region.height), static_cast<std::size_t>(region.width)};
-}
+using detail::ImageShape;
+using detail::sinogram_shape;
+using detail::slice_shape;
 
 template <template <class> class Operator, class... Arguments>
-std::vector<float> run(Backend backend, std::span<float const> input, ImageShape from, ImageShape to,
-                       Arguments const&... arguments) {
+LargeVector<float> run(Backend backend, std::span<float const> input, ImageShape from, ImageShape to,
+                       Geometry const& geometry, Arguments const&... arguments) {
   return with_backend(backend, [&]<class Exec>(Exec const& exec) {
-    Operator<Exec> operation(exec, arguments...);
+    Operator<Exec> operation(exec, geometry, arguments...);
     Array<float, Exec> input_buffer;
     Array<float, Exec> output_buffer;
-    std::size_t const from_size = from.rows * from.columns, to_size = to.rows * to.columns;
-    std::size_t const images = input.size() / from_size;
-    if (images * from_size != input.size()) {
-      throw InputError(text(input.size()), " values are not a whole number of images of ", from.rows, " x ",
-                       from.columns);
-    }
-    std::vector<float> output(images * to_size);
+    std::size_t const images = from.count_in(input.size());
+    LargeVector<float> output(images * to.size());
     // A GPU may have no room for them all.
-    std::size_t const at_once = is_gpu<Exec> ? 32 : images;
+    std::size_t const at_once = is_gpu<Exec> ? slices_at_once(geometry) : images;
     for (std::size_t first = 0; first < images; first += at_once) {
       std::size_t const count = std::min(at_once, images - first);
-      auto const staged = detail::copy_in(exec, input.subspan(first * from_size, count * from_size),
-                                          from.rows, from.columns, input_buffer);
-      auto const part = std::span(output).subspan(first * to_size, count * to_size);
-      auto const result = detail::stand_in<float>(exec, part, to.rows, to.columns, output_buffer);
-      auto const apply = [&] { operation.apply(exec, staged, result); };
-      first == 0 ? apply() : at_place(text("counted from image ", first), apply);
+      auto const staged =
+          detail::copy_in(exec, input.subspan(first * from.size(), count * from.size()), from, input_buffer);
+      auto const part = std::span(output).subspan(first * to.size(), count * to.size());
+      auto const result = detail::stand_in(exec, part, to, output_buffer);
+      detail::apply_to_part(exec, operation, from.name, first, staged, result);
       detail::copy_out(exec, result, part);
     }
     return output;
@@ -53,17 +37,17 @@ std::vector<float> run(Backend backend, std::span<float const> input, ImageShape
 
 }  // namespace
 
-std::vector<float> reconstruct(Backend backend, Geometry const& geometry, std::span<float const> sinograms,
+LargeVector<float> reconstruct(Backend backend, Geometry const& geometry, std::span<float const> sinograms,
                                Algorithm const& algorithm) {
   return run<Reconstructor>(backend, sinograms, sinogram_shape(geometry), slice_shape(geometry), geometry,
                             algorithm);
 }
 
-std::vector<float> project(Backend backend, Geometry const& geometry, std::span<float const> slices) {
+LargeVector<float> project(Backend backend, Geometry const& geometry, std::span<float const> slices) {
   return run<Projector>(backend, slices, slice_shape(geometry), sinogram_shape(geometry), geometry);
 }
 
-std::vector<float> backproject(Backend backend, Geometry const& geometry, std::span<float const> sinograms) {
+LargeVector<float> backproject(Backend backend, Geometry const& geometry, std::span<float const> sinograms) {
   return run<Backprojector>(backend, sinograms, sinogram_shape(geometry), slice_shape(geometry), geometry);
 }
 

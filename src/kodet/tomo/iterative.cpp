@@ -75,7 +75,7 @@ typename IterativeSolver<Exec>::Room IterativeSolver<Exec>::begin(Exec const& ex
                                                                   Floats const& slices, int iterations) {
   if (iterations < 0) throw InputError("the number of iterations is ", iterations, "; use 0 or more");
   int const count = detail::require_shapes(sampling_, sinograms, slices);
-  detail::require_finite(exec, sinograms);
+  detail::require_finite(exec, sinograms, "sinograms");
   Kokkos::deep_copy(exec, slices, 0.0F);
   auto const like = [&](auto const& stack, Array<float, Exec>& buffer) {
     return reserve_stack<float>(exec, buffer, "kodet::tomo::iterated", count, stack.extent(1),

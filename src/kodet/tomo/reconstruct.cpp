@@ -94,9 +94,9 @@ Reconstructor<Exec>::~Reconstructor() = default;
 
 template <class Exec>
 void Reconstructor<Exec>::apply(Exec const& exec, Stack<float const, Exec> const& sinograms,
-                                Stack<float, Exec> const& slices) {
+                                Stack<float, Exec> const& slices, std::size_t first_slice) {
   int const total = detail::require_shapes(steps_->input, sinograms, slices);
-  detail::require_finite(exec, sinograms);
+  detail::require_finite(exec, sinograms, "sinograms", first_slice);
   steps_->plan_batch(exec, min(total, slices_at_once(steps_->input)));
   auto const step = steps_->solver ? &Steps::iterate : &Steps::filter_and_backproject;
   for (int first = 0; first < total; first += steps_->batch) {

@@ -19,8 +19,9 @@ class Reconstructor {
   Reconstructor& operator=(Reconstructor const&) = delete;
 
   /// (slice, angle, column) to (slice, y, x). It waits to see that the sinograms are finite, and enqueues the
-  /// rest, in batches that fit the device's free memory.
-  void apply(Exec const& exec, Stack<float const, Exec> const& sinograms, Stack<float, Exec> const& slices);
+  /// rest, in batches that fit the device's free memory. Messages count the slices from `first_slice`.
+  void apply(Exec const& exec, Stack<float const, Exec> const& sinograms, Stack<float, Exec> const& slices,
+             std::size_t first_slice = 0);
 
   /// The most memory that a call on `slices` slices takes, beside its arguments.
   static std::size_t workspace_bytes(Exec const& exec, Geometry const& geometry, Algorithm const& algorithm,

@@ -1,5 +1,4 @@
 #include <kodet/core/math.hpp>
-#include <kodet/io/tomo/buffer.hpp>
 #include <kodet/io/tomo/chunk_reader.hpp>
 
 namespace kodet::tomo {
@@ -48,11 +47,11 @@ Chunk ChunkReader::read(int first_row, int slices) {
     if (frames == nullptr) return {};
     FrameLayout const& layout = frames->layout();
     auto& buffer = buffers_[current_][index];
-    if (!buffer) buffer = make_buffer<std::byte>(layout.row_bytes() * layout.count * reserved_rows_);
-    frames->read(rows.first, rows.count(), buffer.get());
+    buffer.resize(layout.row_bytes() * layout.count * reserved_rows_);
+    frames->read(rows.first, rows.count(), buffer.data());
     std::size_t const count = static_cast<std::size_t>(layout.count) * rows.count() * layout.columns;
-    if (layout.sixteen_bit) return std::span(reinterpret_cast<std::uint16_t const*>(buffer.get()), count);
-    return std::span(reinterpret_cast<float const*>(buffer.get()), count);
+    if (layout.sixteen_bit) return std::span(reinterpret_cast<std::uint16_t const*>(buffer.data()), count);
+    return std::span(reinterpret_cast<float const*>(buffer.data()), count);
   };
   return {rows.count(), first_row - rows.first, slices, read_part(0), read_part(1), read_part(2)};
 }

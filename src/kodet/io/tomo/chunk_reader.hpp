@@ -32,7 +32,7 @@ class ChunkReader {
   int binning_;
   int margin_;
   int reserved_rows_ = 0;
-  std::unique_ptr<std::byte[]> buffers_[2][3];
+  LargeVector<std::byte> buffers_[2][3];
   int current_ = 0;
 };
 

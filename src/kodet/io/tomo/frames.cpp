@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <kodet/io/tomo/buffer.hpp>
+#include <kodet/core/host_memory.hpp>
 #include <kodet/io/tomo/frames.hpp>
 
 namespace kodet::tomo {
@@ -11,7 +11,7 @@ class ReadAhead final : public Frames {
   ReadAhead(std::unique_ptr<Frames> source, int capacity, int first_row, int end_row)
       : source_(std::move(source)), capacity_(std::min(capacity, end_row - first_row)), end_row_(end_row) {
     layout_ = source_->layout();
-    held_ = make_buffer<std::byte>(layout_.row_bytes() * capacity_ * layout_.count);
+    held_.resize(layout_.row_bytes() * capacity_ * layout_.count);
   }
 
   void read(int first_row, int rows, std::byte* samples) override {
@@ -20,7 +20,7 @@ class ReadAhead final : public Frames {
       int const first = std::min(first_row, end_row_ - capacity_);
       if (!holds(first)) return source_->read(first_row, rows, samples);
       first_held_ = -1;
-      source_->read(first, capacity_, held_.get());
+      source_->read(first, capacity_, held_.data());
       first_held_ = first;
     }
     std::size_t const row_bytes = layout_.row_bytes();
@@ -35,7 +35,7 @@ class ReadAhead final : public Frames {
   int capacity_;
   int end_row_;
   int first_held_ = -1;
-  std::unique_ptr<std::byte[]> held_;
+  LargeVector<std::byte> held_;
 };
 
 }  // namespace

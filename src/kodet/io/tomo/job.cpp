@@ -1,11 +1,8 @@
-#include <fstream>
 #include <future>
 
-#include <unistd.h>
-
 #include <kodet/core/error.hpp>
+#include <kodet/core/host_memory.hpp>
 #include <kodet/core/math.hpp>
-#include <kodet/io/tomo/buffer.hpp>
 #include <kodet/io/tomo/chunk_reader.hpp>
 #include <kodet/io/tomo/job.hpp>
 #include <kodet/io/tomo/job_layout.hpp>
@@ -14,13 +11,6 @@
 
 namespace kodet::tomo {
 namespace {
-
-/// Half of the machine's memory, or of the container's.
-std::size_t default_memory_bytes() {
-  std::size_t bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  if (std::size_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) bytes = min(bytes, limit);
-  return bytes / 2;
-}
 
 class Run {
  public:
@@ -108,7 +98,7 @@ class Run {
   void plan_chunks(std::vector<double> const& centers) {
     Geometry const geometry = layout_.largest_geometry(centers);
     Region const region = output_region(geometry);
-    std::size_t const cap = job_.memory_bytes.value_or(default_memory_bytes() / ranks_.on_this_machine());
+    std::size_t const cap = job_.memory_bytes.value_or(host_memory_bytes() / 2 / ranks_.on_this_machine());
     std::size_t const device_cap = processor_->free_bytes() / 10 * 9;
     // Wide margins are read and prepared with every chunk, so they call for larger chunks.
     int const wanted = max(32, divide_up(margin_rows(job_.preparation) / binning_, 8) * 8);
@@ -147,7 +137,7 @@ class Run {
     int const slices = min(min(band_slices, chunk_slices_), layout_.detector_rows() / binning_);
     int const rows = slices * binning_;
     processor_->prepare(reader_.read(clamp(row - rows / 2, 0, layout_.detector_rows() - rows), slices));
-    std::vector<float> const band = processor_->sinograms();
+    LargeVector<float> const band = processor_->sinograms();
     std::size_t const size = band.size() / slices;
     std::size_t const start = sinograms.size();
     sinograms.resize(start + size);
@@ -185,7 +175,7 @@ class Run {
       return std::async(std::launch::async, &ChunkReader::read, &reader_,
                         rows_.first + chunk * chunk_slices_ * binning_, slices_in(chunk));
     };
-    std::unique_ptr<float[]> buffers[2];
+    LargeVector<float> buffers[2];
     // If anything throws, these wait for their threads before the buffers go.
     std::future<void> writing;
     std::future<Chunk> reading = start_reading(ranks_.rank());
@@ -193,8 +183,8 @@ class Run {
     for (int i = 0; i < chunks; ++i) {
       if (!makes(i) && !writes()) continue;
       auto& buffer = buffers[writes() ? i % 2 : 0];
-      if (!buffer) buffer = make_buffer<float>(slices_in(i) * slice_values_);
-      std::span<float> const slices(buffer.get(), slices_in(i) * slice_values_);
+      buffer.resize(slices_in(i) * slice_values_);
+      std::span<float> const slices = buffer;
       if (makes(i)) {
         Chunk const chunk = reading.get();
         reading = start_reading(i + ranks_.size());
