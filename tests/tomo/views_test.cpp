@@ -112,6 +112,24 @@ TEST_P(Views, RingRemovalLeavesTheRunningMedianOfOneRow) {
 }
 
 template <class Exec>
+void check_average(Exec const& exec, int count) {
+  constexpr int rows = 3, columns = 701;
+  auto const values = noise(count * rows * columns);
+  Images const frames(exec, count, rows, columns), mean(exec, 1, rows, columns);
+  average_frames<Exec, float>(exec, frames.stack, mean.stack);
+  std::vector<double> sums(mean.flat.size());
+  for (std::size_t i = 0; i < values.size(); ++i)
+    sums[i % sums.size()] += values[i] / static_cast<double>(count);
+  EXPECT_LT(difference(download(exec, mean.flat), std::vector<float>(sums.begin(), sums.end())), 1e-7)
+      << count;
+}
+
+TEST_P(Views, AveragingTakesAnyNumberOfFrames) {
+  for (int const count : {1, 15, 16, 147})
+    with_backend(GetParam(), [&](auto const& exec) { check_average(exec, count); });
+}
+
+template <class Exec>
 void check_binning(Exec const& exec, int factor) {
   constexpr int rows = 23, columns = 131;
   auto const values = noise(rows * columns);

@@ -28,21 +28,23 @@ struct Opposites {
 /// The projections in order round the circle, starting after the widest gap.
 struct Sweep {
   explicit Sweep(std::vector<double> const& given) : projections(given.size()) {
+    std::vector<double> turned(given.size());
+    std::ranges::transform(given, turned.begin(), [](double angle) { return folded(angle, 2 * pi); });
     std::iota(projections.begin(), projections.end(), 0);
-    std::ranges::stable_sort(projections, {}, [&](std::size_t i) { return folded(given[i], 2 * pi); });
+    if (!std::ranges::is_sorted(turned))
+      std::ranges::stable_sort(projections, {}, [&](std::size_t i) { return turned[i]; });
     auto const gap_before = [&](std::size_t i) {
-      double const gap = folded(given[projections[i]], 2 * pi) -
-                         folded(given[projections[(i + given.size() - 1) % given.size()]], 2 * pi);
-      return i == 0 ? gap + 2 * pi : gap;
+      return turned[projections[i]] -
+             (i > 0 ? turned[projections[i - 1]] : turned[projections.back()] - 2 * pi);
     };
     std::size_t start = 0;
     for (std::size_t i = 1; i < given.size(); ++i) {
       if (gap_before(i) > gap_before(start)) start = i;
     }
     std::rotate(projections.begin(), projections.begin() + start, projections.end());
-    double const first = folded(given[projections.front()], 2 * pi);
+    angles.reserve(given.size());
     for (std::size_t const i : projections)
-      angles.push_back(folded(folded(given[i], 2 * pi) - first, 2 * pi));
+      angles.push_back(folded(turned[i] - turned[projections.front()], 2 * pi));
   }
 
   double range() const { return angles.back(); }
@@ -88,20 +90,21 @@ std::vector<Opposites> choose_opposites(Sweep const& sweep, int most) {
 /// a column is its own mirror image.
 Profile profile_of(Geometry const& geometry, float const* sinogram, View const& view) {
   int const last = geometry.columns - 1;
-  Profile sum(geometry.columns);
+  Profile sum(geometry.columns), medians(geometry.columns);
   for (auto const& [projection, weight] : view) {
     float const* const row = sinogram + projection * geometry.columns;
-    if (!std::all_of(row, row + geometry.columns, [](float value) { return std::isfinite(value); }))
+    if (std::count_if(row, row + geometry.columns, [](float value) { return std::isfinite(value); }) <= last)
       throw InputError("projection ", projection, " holds a value that is not finite");
-    auto const median_at = [&](int column) {
-      float const* const middle = row + clamp(column, 1, last - 1);
-      return clamp(middle[0], min(middle[-1], middle[1]), max(middle[-1], middle[1]));
-    };
+    for (int i = 1; i < last; ++i)
+      medians[i] = min(max(row[i], min(row[i - 1], row[i + 1])), max(row[i - 1], row[i + 1]));
     double const shift = axis_at(geometry, projection) - geometry.center;
     int const whole = static_cast<int>(std::floor(shift));
+    auto const fraction = static_cast<float>(shift - whole), share = static_cast<float>(weight);
+    float left = medians[clamp(whole, 1, last - 1)];
     for (int column = 0; column <= last; ++column) {
-      sum[column] += weight * std::lerp(median_at(column + whole), median_at(column + whole + 1),
-                                        static_cast<float>(shift - whole));
+      float const right = medians[clamp(column + whole + 1, 1, last - 1)];
+      sum[column] += share * (left + fraction * (right - left));
+      left = right;
     }
   }
   return sum;
@@ -138,8 +141,9 @@ double mismatch_at(std::vector<Profile> const& fronts, std::vector<Profile> cons
 double total_variation(std::vector<Profile> const& profiles) {
   double total = 0;
   for (Profile const& profile : profiles) {
-    double const mean = std::accumulate(profile.begin(), profile.end(), 0.0) / profile.size();
-    for (float const value : profile) total += square(value - mean);
+    double const mean = std::reduce(profile.begin(), profile.end(), 0.0) / profile.size();
+    total += std::transform_reduce(profile.begin(), profile.end(), 0.0, std::plus(),
+                                   [&](float value) { return square(value - mean); });
   }
   return total;
 }

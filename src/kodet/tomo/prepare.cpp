@@ -1,3 +1,4 @@
+#include <kodet/backends/crew_tasks.hpp>
 #include <kodet/backends/instructions.hpp>
 #include <kodet/backends/row_loop.hpp>
 #include <kodet/tomo/checks.hpp>
@@ -142,30 +143,35 @@ struct MakeSinograms {
   }
 };
 
+/// A crew takes one column.
 struct FindStripes {
-  Pixels<float const> means;
+  float const* means;
+  int columns;
   int width;
-  Pixels<float> stripes;
+  float* stripes;
 
-  KOKKOS_FUNCTION void operator()(int /*image*/, int slice, int column) const {
+  KODET_FUNCTION void operator()(int index) const {
     // The window narrows towards the edges, so that a slope is its own median there too.
-    int const reach = min(width, min(column, means.columns - 1 - column));
-    float const* const middle = &means(0, slice, column);
+    int const column = index % columns;
+    int const reach = min(width, min(column, columns - 1 - column));
+    float const* const middle = means + index;
     // The median is the largest value with no more than half of the others below it. Each trial narrows its
     // range, and those near the middle are the likeliest.
     float median = -infinity;
     float too_high = infinity;
-    auto const trial = [&](int step) { return middle[step % 2 == 0 ? step / 2 : -(step + 1) / 2]; };
-    for (int step = 0;; ++step) {
-      while (step <= 2 * reach && !(trial(step) > median && trial(step) < too_high)) ++step;
-      if (step > 2 * reach) break;
-      float const value = trial(step);
-      int below = 0;
-      for (int j = -reach; j <= reach; ++j) below += middle[j] < value ? 1 : 0;
-      (below <= reach ? median : too_high) = value;
-      if (below == reach) break;
+    for (int first = 0; first <= 2 * reach && median < too_high; first += crew::size) {
+      int const step = min(first + crew::lane(), 2 * reach);
+      float const own = middle[step % 2 == 0 ? step / 2 : -(step + 1) / 2];
+      while (std::uint32_t const open = crew::ballot(own > median && own < too_high)) {
+        float const trial = crew::broadcast(own, crew::lowest_bit(open));
+        int below = 0;
+        for (int j = crew::lane() - reach; j <= reach; j += crew::size) below += middle[j] < trial ? 1 : 0;
+        below = crew::sum(below);
+        if (below <= reach) median = trial;
+        if (below >= reach) too_high = trial;
+      }
     }
-    stripes(0, slice, column) = *middle - median;
+    if (crew::lane() == 0) stripes[index] = *middle - median;
   }
 };
 
@@ -228,7 +234,8 @@ void remove_rings(Exec const& exec, Stack<float, Exec> const& sinograms, int wid
   auto const stripes = images_of(profiles, 1, 1);
   detail::sum_columns<1>(exec, "kodet::tomo::column_means", Pixels<float const>(sinograms),
                          1.0 / sinograms.extent(1), means.data());
-  for_each_pixel(exec, "kodet::tomo::find_stripes", stripes, FindStripes{means, width, stripes});
+  crew::for_each_task(exec, "kodet::tomo::find_stripes", static_cast<int>(stripes.size()),
+                      FindStripes{means.data(), means.extent_int(2), width, stripes.data()});
   for_each_pixel(exec, "kodet::tomo::subtract_stripes", sinograms, SubtractStripes{stripes, sinograms});
 }
 
