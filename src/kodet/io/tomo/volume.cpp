@@ -128,7 +128,8 @@ class TiffWriter final : public VolumeWriter {
   TiffWriter(Path const& path, VolumeInfo const& info, std::vector<Path> const& inputs)
       : info_(info),
         output_(path, inputs),
-        file_(output_.temporary(), volume_bytes(info) > classic_limit ? "w8" : "w") {}
+        // Appended to the empty file, since ext4 flushes a truncated one when it closes.
+        file_(output_.temporary(), volume_bytes(info) > classic_limit ? "a8" : "a") {}
 
   void append(std::span<float const> slices) override {
     for (std::size_t first = 0; first < slices.size(); first += slice_values(info_), ++written_) {
