@@ -171,9 +171,10 @@ double time_tomography(Exec const& exec, Case const& task) {
       tomo::method_named(task.feature == "project" ? "exact" : task.feature), {}, 2};
   if (is_gpu<Exec> && !task.resident) {
     std::vector<float> const on_host(input.size(), 0.5F);
-    if (task.feature == "project")
-      return task.median([&] { tomo::project(task.backend, geometry, on_host); });
-    return task.median([&] { tomo::reconstruct(task.backend, geometry, on_host, algorithm); });
+    auto const host = tomo::HostReconstructor::create(task.backend, geometry, algorithm);
+    auto const operation =
+        task.feature == "project" ? tomo::Operation::project : tomo::Operation::reconstruct;
+    return task.median([&] { host->apply(operation, on_host); });
   }
   if (task.feature == "project") {
     tomo::Projector<Exec> projector(exec, geometry);

@@ -2,8 +2,10 @@
 #include <map>
 #include <random>
 
+#include <kodet/backends/streams.hpp>
 #include <kodet/tomo/backproject.hpp>
 #include <kodet/tomo/gridding.hpp>
+#include <kodet/tomo/host.hpp>
 #include <kodet/tomo/project.hpp>
 #include <kodet/tomo/reconstruct.hpp>
 
@@ -107,6 +109,50 @@ void add_case(Backend backend, std::string const& name, Scan const& full, Option
   });
 }
 
+/// So many bytes between page-locked memory and the back end, at the rate of a large copy.
+template <class Exec>
+double bus_seconds(Exec const& exec, double bytes) {
+  static double const per_byte = [&] {
+    std::size_t const count = sized(1 << 24, 1 << 10);
+    Kokkos::View<float*, PinnedSpace<Exec>> const from("from", count);
+    Array<float, Exec> const to("to", count);
+    return best_seconds(exec, [&] { Kokkos::deep_copy(exec, to, from); }) / bytes_in(to);
+  }();
+  return bytes * per_byte;
+}
+
+/// A call that takes and returns host arrays: of a HostReconstructor that is kept, or of one made for it. Its
+/// floor is the time on Views, and a GPU's bus.
+template <template <class> class Operator, class... Options>
+void add_host_case(Backend backend, std::string const& name, Scan const& full, Options const&... options) {
+  Scan const scan = sized(full, full.small());
+  for (bool const kept : {true, false}) {
+    add_on(backend, (kept ? "tomo/host_" : "tomo/once_") + name,
+           [=]<class Exec>(benchmark::State& state, Exec const& exec) {
+             constexpr bool forward = std::is_same_v<Operator<Exec>, tomo::Projector<Exec>>;
+             double const floor = best_seconds(exec, Call<Operator, Exec>(exec, scan, options...)) +
+                                  (is_gpu<Exec> ? bus_seconds(exec, scan.bytes()) : 0);
+             auto const input =
+                 noise<float>(Kokkos::OpenMP(), scan.slices, forward ? scan.size : scan.angles, scan.size);
+             std::unique_ptr<tomo::HostReconstructor> host;
+             auto const call = [&, geometry = scan.geometry()] {
+               if (!host) host = tomo::HostReconstructor::create(backend, geometry, options...);
+               host->apply(forward ? tomo::Operation::project : tomo::Operation::reconstruct,
+                           {input.data(), input.size()});
+               if (!kept) host.reset();
+             };
+             call();
+             measure_against(floor, state, exec, scan.slices, call);
+           });
+  }
+}
+
+void add_host_calls(Backend backend, std::string const& name, Scan const& scan) {
+  add_host_case<tomo::Reconstructor>(backend, "exact/" + name, scan, Algorithm{Method::exact});
+  add_host_case<tomo::Reconstructor>(backend, "fast/" + name, scan, Algorithm{Method::fast});
+  add_host_case<tomo::Projector>(backend, "project/" + name, scan);
+}
+
 void add_methods(Backend backend, std::string const& name, Scan const& scan, bool iterative) {
   add_case<tomo::Reconstructor>(backend, "exact/" + name, scan, Algorithm{Method::exact});
   add_case<tomo::Reconstructor>(backend, "fast/" + name, scan, Algorithm{Method::fast});
@@ -136,6 +182,10 @@ void add_cases(Backend backend) {
   add_methods(backend, "2048", {2048, batch}, false);
   add_methods(backend, "4096_few", {4096, 8, 64, true}, gpu);
   if (gpu) add_case<tomo::Reconstructor>(backend, "exact/4096", {4096, 8}, Algorithm{Method::exact});
+  add_host_calls(backend, "100_single", {100, 1});
+  add_host_calls(backend, "100", {100, gpu ? 1024 : 64});
+  add_host_calls(backend, "1001", {1001, gpu ? 100 : 8});
+  if (gpu) add_host_calls(backend, "2048", {2048, batch});
   add_case<tomo::Reconstructor>(backend, "fast/4096", {4096, 8}, Algorithm{Method::fast});
 }
 

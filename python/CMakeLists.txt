@@ -21,7 +21,7 @@ add_library(kodet_python_engines STATIC)
 _kodet_compile_options(kodet_python_engines)
 target_link_libraries(kodet_python_engines PRIVATE kodet::io)
 kodet_add_sources(kodet_python_engines
-  KERNELS src/memory.cpp src/seeding_engine.cpp src/session.cpp src/tomo_engine.cpp
+  KERNELS src/memory.cpp src/seeding_engine.cpp src/session.cpp
   HOST src/worker.cpp)
 if(KODET_HAS_CUDA)
   set_target_properties(kodet_python_engines PROPERTIES UNITY_BUILD ON)

@@ -3,11 +3,11 @@
 #include <kodet/core/stop.hpp>
 #include <kodet/tomo/center.hpp>
 #include <kodet/tomo/chunks.hpp>
+#include <kodet/tomo/host.hpp>
 
 #include "arrays.hpp"
 #include "bindings.hpp"
 #include "call.hpp"
-#include "tomo_engine.hpp"
 #include "tomo_options.hpp"
 
 namespace kodet::python {
@@ -33,14 +33,14 @@ class Reconstructor {
     tomo::Geometry const geometry = geometry_from(Options(arguments));
     tomo::Algorithm algorithm;
     read_algorithm(Options(arguments), algorithm);
-    engine_ = call([&] { return own(TomoEngine::create(backend_, geometry, algorithm)); });
+    engine_ = call([&] { return own(tomo::HostReconstructor::create(backend_, geometry, algorithm)); });
     region_ = output_region(geometry);
   }
 
   std::string backend() const { return to_string(backend_); }
   std::pair<int, int> slice_shape() const { return {region_.height, region_.width}; }
 
-  template <TomoEngine::Operation Operation>
+  template <tomo::Operation Operation>
   void apply(nb::handle from, nb::handle to) const {
     Arguments arrays;
     auto const input = arrays.take<float const>(from);
@@ -49,12 +49,20 @@ class Reconstructor {
     if (before(input.values.data(), std::to_address(output.values.end())) &&
         before(output.values.data(), std::to_address(input.values.end())))
       throw InputError("out overlaps the input");
-    run_on_worker([&] { engine_->apply(Operation, input, output); });
+    run_on_worker([&] {
+      // The library brings host arrays to a GPU, but not a GPU's to the host.
+      Buffer given(host), made(host);
+      bool const stages_output = backend_ == host && output.where != host;
+      Placed<float> const room = stages_output ? made.extend<float>(output.values.size()) : output;
+      engine_->apply(Operation, backend_ == host ? bring(input, given) : input.values, room.values,
+                     {input.where != host, room.where != host});
+      if (stages_output) copy(room, output);
+    });
   }
 
  private:
   Backend backend_;
-  Owned<TomoEngine> engine_;
+  Owned<tomo::HostReconstructor> engine_;
   tomo::Region region_;
 };
 
@@ -63,10 +71,7 @@ std::pair<double, std::string> find_center(Dict const& arguments) {
   tomo::Geometry const geometry = geometry_from(given);
   Arguments arrays;
   auto const sinograms = arrays.on_host<float>(given["sinograms"]);
-  tomo::CenterEstimate const estimate = call([&] {
-    require_finite("the middle rows' mean ", sinograms, geometry.angles.size(), geometry.columns);
-    return tomo::find_center(geometry, sinograms);
-  });
+  tomo::CenterEstimate const estimate = call([&] { return tomo::find_center(geometry, sinograms); });
   return {estimate.center, estimate.doubt};
 }
 
@@ -158,7 +163,7 @@ std::int64_t prepare(Dict const& arguments) {
 }  // namespace
 
 void bind_tomo(nb::module_& module) {
-  using enum TomoEngine::Operation;
+  using enum tomo::Operation;
   nb::class_<Reconstructor>(module, "Reconstructor")
       .def(nb::init<Dict const&>())
       .def("backend", &Reconstructor::backend)

@@ -29,7 +29,7 @@ TEST_P(Projectors, BackprojectionIsLinearInterpolationForAnyNumberOfSlices) {
 }
 
 TEST_P(Projectors, BackprojectionTakesAnyWidth) {
-  for (int const columns : {1, 2, 3, 47, 48, 49, 200}) {
+  for (int const columns : {1, 2, 3, 47, 48, 49, 100, 200}) {
     expect_plain_backprojection(GetParam(), awkward_geometry(columns), 9);
   }
   expect_plain_backprojection(GetParam(), awkward_geometry(545), 1);
@@ -47,21 +47,34 @@ TEST_P(Projectors, BackprojectionTakes16385Angles) {
   expect_plain_backprojection(GetParam(), half_turn(16385, 12), 9);
 }
 
+void expect_adjoint(Backend backend, Geometry const& geometry, int slices) {
+  Region const region = output_region(geometry);
+  auto const image = noise(static_cast<std::size_t>(slices) * region.width * region.height, 4);
+  auto const projected = project(backend, geometry, image);
+  // A sinogram that shares much with the projection keeps the two products from being near zero.
+  auto sinogram = noise(projected.size(), 5);
+  for (std::size_t i = 0; i < sinogram.size(); ++i) sinogram[i] = 5 * sinogram[i] + projected[i];
+  auto const backprojected = backproject(backend, geometry, sinogram);
+  double const forward = std::inner_product(projected.begin(), projected.end(), sinogram.begin(), 0.0);
+  double const backward = std::inner_product(image.begin(), image.end(), backprojected.begin(), 0.0);
+  EXPECT_NEAR(forward / backward, 1, 2e-6) << geometry.columns << " columns, " << slices << " slices";
+}
+
 TEST_P(Projectors, ProjectionIsTheAdjoint) {
   for (int const slices : {1, 3, 9, 21, 70}) {
     Geometry geometry = awkward_geometry(61);
     if (slices == 3) geometry.region = Region{5, 9, 50, 31};
-    Region const region = output_region(geometry);
-    auto const image = noise(static_cast<std::size_t>(slices) * region.width * region.height, 4);
-    auto const projected = project(GetParam(), geometry, image);
-    // A sinogram that shares much with the projection keeps the two products from being near zero.
-    auto sinogram = noise(projected.size(), 5);
-    for (std::size_t i = 0; i < sinogram.size(); ++i) sinogram[i] = 5 * sinogram[i] + projected[i];
-    auto const backprojected = backproject(GetParam(), geometry, sinogram);
-    double const forward = std::inner_product(projected.begin(), projected.end(), sinogram.begin(), 0.0);
-    double const backward = std::inner_product(image.begin(), image.end(), backprojected.begin(), 0.0);
-    EXPECT_NEAR(forward / backward, 1, 2e-6);
+    expect_adjoint(GetParam(), geometry, slices);
   }
+}
+
+// With 7 and 24 columns, a border of zeros is at its narrowest. 500 make several bands of lines.
+TEST_P(Projectors, ProjectionTakesAnyWidth) {
+  for (int const columns : {1, 2, 7, 24, 500}) expect_adjoint(GetParam(), awkward_geometry(columns), 9);
+}
+
+TEST_P(Projectors, ProjectionTakesItsAnglesInSeveralRounds) {
+  expect_adjoint(GetParam(), half_turn(GetParam() == Backend::cuda ? 45000 : 2000, 64), 9);
 }
 
 TEST_P(Projectors, ProjectionOfAPixelIsItsBackprojectionWeights) {
@@ -111,6 +124,20 @@ TEST_P(Projectors, HostArraysOfManyLargeImagesGiveEachImageItsOwnResult) {
   auto spoiled = sinograms;
   spoiled.back() = infinity;
   EXPECT_REFUSED(reconstruct(GetParam(), geometry, spoiled), "sinograms[66, 2, 600] is inf");
+}
+
+TEST_P(Projectors, AKeptReconstructorDoesEachOperationAgain) {
+  Geometry const geometry = awkward_geometry(30);
+  auto const kept = HostReconstructor::create(GetParam(), geometry);
+  for (std::size_t const count : {2, 11, 1}) {
+    auto const sinograms = noise(count * geometry.angles.size() * 30);
+    auto slices = kept->apply(Operation::reconstruct, sinograms);
+    EXPECT_EQ(slices, reconstruct(GetParam(), geometry, sinograms));
+    EXPECT_EQ(kept->apply(Operation::project, slices), project(GetParam(), geometry, slices));
+    kept->apply(Operation::backproject, sinograms, slices);
+    EXPECT_EQ(slices, backproject(GetParam(), geometry, sinograms));
+    EXPECT_REFUSED(kept->apply(Operation::backproject, sinograms, {}), "sinograms, but room for 0 slices");
+  }
 }
 
 TEST_P(Projectors, RefuseWhatTheyCannotMake) {

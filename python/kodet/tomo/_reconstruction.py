@@ -123,9 +123,11 @@ def find_center(sinograms: Array, angles: Array, *, shifts: Array = None) -> flo
     first = max((len(stack) - CENTER_ROWS) // 2, 0)
     band = _arrays.cast(stack[first : first + CENTER_ROWS], "float32")
     options = _geometry(angles, shifts, stack.shape[1])
-    center, doubt = _core.find_center(
-        {**options, "columns": stack.shape[2], "sinograms": _arrays.to_host(band.mean(0))}
-    )
+    mean = _arrays.to_host(band.mean(0))
+    if not np.isfinite(mean).all():
+        place = np.argwhere(~np.isfinite(mean))[0].tolist()
+        raise InputError(f"the middle rows' mean at {place} is not a finite 32-bit float")
+    center, doubt = _core.find_center({**options, "columns": stack.shape[2], "sinograms": mean})
     if doubt:
         warnings.warn(f"unsure of the centre, {center}: {doubt}", stacklevel=2)
     return center

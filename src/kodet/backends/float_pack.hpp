@@ -22,13 +22,14 @@ class FloatPack {
     for (Part& each : parts_) each = part;
   }
 
-  /// `from` must be aligned to `Run` floats (1, 2 or 4), which a GPU then reads in one instruction.
-  template <int Run = 1>
+  /// `from` must be aligned to `Run` floats (1, 2 or 4), which a GPU then reads in one instruction. On a
+  /// GPU the runs may start `Stride` floats apart.
+  template <int Run = 1, int Stride = Run>
   KODET_FUNCTION static FloatPack load(float const* from) {
     FloatPack pack;
 #ifdef __CUDA_ARCH__
     for (int i = 0; i < N; i += Run) {
-      auto const run = *reinterpret_cast<Aligned<Run> const*>(from + i);
+      auto const run = *reinterpret_cast<Aligned<Run> const*>(from + i / Run * Stride);
       for (int j = 0; j < Run; ++j) pack.parts_[i + j] = run.values[j];
     }
 #else
@@ -37,13 +38,13 @@ class FloatPack {
     return pack;
   }
 
-  template <int Run = 1>
+  template <int Run = 1, int Stride = Run>
   KODET_FUNCTION void store(float* to) const {
 #ifdef __CUDA_ARCH__
     for (int i = 0; i < N; i += Run) {
       Aligned<Run> run;
       for (int j = 0; j < Run; ++j) run.values[j] = parts_[i + j];
-      *reinterpret_cast<Aligned<Run>*>(to + i) = run;
+      *reinterpret_cast<Aligned<Run>*>(to + i / Run * Stride) = run;
     }
 #else
     for (int i = 0; i < part_count; ++i) std::memcpy(to + i * part_size, &parts_[i], sizeof(Part));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kodet/backends/crew_tasks.hpp>
 #include <kodet/backends/out_of_memory.hpp>
 #include <kodet/core/math.hpp>
 
@@ -35,10 +36,6 @@ void require_shape(View const& stack, char const* name, std::size_t images, std:
                    ", but should be ", images, " x ", rows, " x ", columns);
 }
 
-/// For rows or tiles that take unequal times.
-template <class Exec>
-using TileSchedule = Kokkos::Schedule<std::conditional_t<is_gpu<Exec>, Kokkos::Static, Kokkos::Dynamic>>;
-
 namespace detail {
 
 template <class Body, bool Gpu>
@@ -73,13 +70,16 @@ void for_each_pixel(Exec const& exec, char const* label, std::int64_t images, st
   std::int64_t const threads_per_row =
       is_gpu<Exec> ? divide_up(columns, warp * columns_per_thread) * warp : 1;
   std::int64_t const count = images * rows * threads_per_row;
-  if (count >= std::int64_t{1} << 32) {
+  if (count >= std::int64_t{1} << (is_gpu<Exec> ? 32 : 31)) {
     throw InputError("a stack of ", images, " x ", rows, " x ", columns, " is too large for one call");
   }
-  Kokkos::parallel_for(
-      label, Range<Exec, TileSchedule<Exec>>(exec, 0, count),
-      detail::PixelLoop<Body, is_gpu<Exec>>{body, static_cast<unsigned>(rows), static_cast<int>(columns),
-                                            static_cast<unsigned>(threads_per_row)});
+  detail::PixelLoop<Body, is_gpu<Exec>> const loop = {
+      body, static_cast<unsigned>(rows), static_cast<int>(columns), static_cast<unsigned>(threads_per_row)};
+  if constexpr (is_gpu<Exec>) {
+    Kokkos::parallel_for(label, Range<Exec>(exec, 0, count), loop);
+  } else {
+    crew::for_each_task(exec, label, static_cast<int>(count), loop);
+  }
 }
 
 /// The same for the pixels of `stack`.

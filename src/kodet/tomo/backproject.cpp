@@ -1,6 +1,7 @@
 #include <kodet/backends/crew_tasks.hpp>
 #include <kodet/tomo/backproject_kernels.hpp>
 #include <kodet/tomo/checks.hpp>
+#include <kodet/tomo/groups.hpp>
 #include <kodet/tomo/single_slice.hpp>
 
 namespace kodet::tomo {
@@ -10,18 +11,22 @@ using detail::SortedRow;
 using detail::SortedRows;
 
 template <class Exec>
-using GroupShape = detail::TileShape<is_gpu<Exec>, 8, is_gpu<Exec> ? 4 : 32>;
+using GroupShape = detail::TileShape<is_gpu<Exec>, detail::group_slices, is_gpu<Exec> ? 4 : 32>;
+/// For a GPU, on slices that would leave much of the usual tiles empty.
+using SmallShape = detail::TileShape<true, detail::group_slices, 4, 12>;
 using SingleShape = detail::TileShape<true, 1, 32>;  ///< For a GPU.
-
-/// Up to this many slices are quicker one by one than as a group.
-template <class Exec>
-constexpr int most_singles = is_gpu<Exec> ? 3 : 7;
 
 /// The slices of one launch: enough to fill the device, and no more, since the table grows with them.
 template <class Exec>
 int batch_slices(Sampling const& sampling) {
   if (is_gpu<Exec>) return slices_at_once(sampling);
   return sampling.columns <= 1024 ? 32 : 8;
+}
+
+template <class Shape>
+std::int64_t covered_pixels(Region const& region) {
+  return std::int64_t{square(Shape::side)} * divide_up(region.width, Shape::side) *
+         divide_up(region.height, Shape::side);
 }
 
 template <class Exec>
@@ -55,7 +60,8 @@ void backproject_groups(Exec const& exec, SortedRows<Exec> const& sorted, Array<
                  table.extent(2) / Shape::stride * detail::FillTable<Shape>::runs,
                  detail::FillTable<Shape>{sinograms, sorted.rows.data(), table});
 
-  using Policy = Kokkos::TeamPolicy<Exec, TileSchedule<Exec>, typename Shape::Bounds>;
+  using Schedule = Kokkos::Schedule<std::conditional_t<is_gpu<Exec>, Kokkos::Static, Kokkos::Dynamic>>;
+  using Policy = Kokkos::TeamPolicy<Exec, Schedule, typename Shape::Bounds>;
   using Kernel = detail::BackprojectTiles<Shape, typename Policy::member_type>;
   auto const& ends = sorted.sector_ends;
   Kernel const kernel = {table,
@@ -95,14 +101,18 @@ void Backprojector<Exec>::apply(Exec const& exec, Stack<float const, Exec> const
                                 Stack<float, Exec> const& slices) {
   ProfiledRegion const profiled("kodet::tomo::Backprojector");
   int const total = detail::require_shapes(sampling_, sinograms, slices);
-  int const rest = total % GroupShape<Exec>::slices;
-  int const singles = rest <= most_singles<Exec> ? rest : 0;
+  int const singles = detail::single_slices<Exec>(total);
   int const grouped = total - singles;
   int const batch = batch_slices<Exec>(sampling_);
+  auto run = backproject_groups<GroupShape<Exec>, Exec>;
+  if constexpr (is_gpu<Exec>) {
+    if (4 * covered_pixels<SmallShape>(sampling_.region) <
+        3 * covered_pixels<GroupShape<Exec>>(sampling_.region))
+      run = backproject_groups<SmallShape, Exec>;
+  }
   for (int first = 0; first < grouped; first += batch) {
     int const count = min(batch, grouped - first);
-    backproject_groups<GroupShape<Exec>>(exec, rows_for_groups_, table_, images_of(sinograms, first, count),
-                                         images_of(slices, first, count));
+    run(exec, rows_for_groups_, table_, images_of(sinograms, first, count), images_of(slices, first, count));
   }
   if (singles == 0) return;
   auto const last_sinograms = images_of(sinograms, grouped, singles);
@@ -117,11 +127,11 @@ void Backprojector<Exec>::apply(Exec const& exec, Stack<float const, Exec> const
 template <class Exec>
 std::size_t Backprojector<Exec>::workspace_bytes(Sampling const& sampling, int slices) {
   using Shape = GroupShape<Exec>;
-  if (!is_gpu<Exec> && slices <= most_singles<Exec>) return 0;
+  bool const singly = detail::single_slices<Exec>(slices) == slices;
+  if (!is_gpu<Exec> && singly) return 0;
   std::size_t const floats_per_bin =
-      slices <= most_singles<Exec>
-          ? slices * SingleShape::stride
-          : divide_up(min(slices, batch_slices<Exec>(sampling)), Shape::slices) * Shape::stride;
+      singly ? slices * SingleShape::stride
+             : divide_up(min(slices, batch_slices<Exec>(sampling)), Shape::slices) * Shape::stride;
   std::size_t const rows = sampling.directions.size() + 4 * SingleShape::angles;
   return rows * Shape::pitch(sampling.columns) * floats_per_bin * sizeof(float);
 }

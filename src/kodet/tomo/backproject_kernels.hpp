@@ -9,11 +9,11 @@ namespace kodet::tomo::detail {
 
 /// A team makes a square tile of patches in `Slices` slices. It takes the projections in stages of `Angles`,
 /// and holds in scratch memory the window of each that the tile can see.
-template <bool Gpu, int Slices, int Angles>
+template <bool Gpu, int Slices, int Angles, int PatchesASide = Gpu ? 16 : 28>
 struct TileShape {
   static constexpr int slices = Slices;
   static constexpr int angles = Angles;
-  static constexpr int patches_a_side = Gpu ? 16 : 28;
+  static constexpr int patches_a_side = PatchesASide;
   static constexpr int patches = square(patches_a_side);
   static constexpr int side = 3 * patches_a_side;
   static constexpr int threads = Gpu ? patches : 1;
@@ -23,7 +23,7 @@ struct TileShape {
   static constexpr int scratch_level = Gpu ? 0 : 1;
   /// A group's sums leave a GPU thread no registers to unroll with.
   static constexpr int unroll = Slices == 1 ? 8 : 1;
-  using Bounds = Kokkos::LaunchBounds<threads, Slices == 1 ? 4 : 2>;
+  using Bounds = Kokkos::LaunchBounds < threads, Slices == 1 ? 4 : PatchesASide<16 ? 3 : 2>;
 
   /// The floats that one instruction moves.
   static constexpr int run = Gpu && Slices > 1 ? 2 : Slices;
@@ -109,6 +109,8 @@ struct BackprojectTiles {
     int group;
     int x;
     int y;
+    int width;
+    int height;
     float* scratch;
     Copier copier;
   };
@@ -117,8 +119,13 @@ struct BackprojectTiles {
   KOKKOS_FUNCTION void operator()(Team const& team) const {
     int const rank = team.league_rank();
     float* const scratch = scratch_floats<Shape::scratch_level>(team, scratch_size);
-    Tile const tile = {rank / (tiles_x * tiles_y), rank % tiles_x * Shape::side,
-                       rank / tiles_x % tiles_y * Shape::side, scratch,
+    int const width = tile_side(slices.columns, tiles_x), height = tile_side(slices.rows, tiles_y);
+    Tile const tile = {rank / (tiles_x * tiles_y),
+                       rank % tiles_x * width,
+                       rank / tiles_x % tiles_y * height,
+                       width,
+                       height,
+                       scratch,
                        Copier(team, scratch + copier_offset, Shape::angles)};
     Patches patches;
     plan(team, tile, 0);
@@ -128,7 +135,12 @@ struct BackprojectTiles {
     add_sector<1>(team, tile, patches);
     add_sector<2>(team, tile, patches);
     add_sector<3>(team, tile, patches);
-    for (int i = 0; i < patches_per_thread; ++i) store(tile, team.team_rank() + i, patches[i]);
+    store(team, tile, patches);
+  }
+
+  /// Where padding costs nothing, the tiles share a slice evenly, so that the threads finish together.
+  KODET_FUNCTION static int tile_side(int pixels, int tiles) {
+    return Shape::skips_padding ? 3 * divide_up(pixels, 3 * tiles) : Shape::side;
   }
 
   // Sixteen threads in a row take 4 x 4 patches, which never lie more than 16 bins apart.
@@ -139,8 +151,9 @@ struct BackprojectTiles {
     return 3 * (patch / 16 / (Shape::patches_a_side / 4) * 4 + patch / 4 % 4) + 1;
   }
 
-  KODET_FUNCTION bool is_inside(Tile const& tile, unsigned patch) const {
-    return tile.x + patch_x(patch) <= slices.columns && tile.y + patch_y(patch) <= slices.rows;
+  KODET_FUNCTION bool skips(Tile const& tile, unsigned patch) const {
+    return Shape::skips_padding && (patch_x(patch) > kodet::min(tile.width, slices.columns - tile.x) ||
+                                    patch_y(patch) > kodet::min(tile.height, slices.rows - tile.y));
   }
 
   KODET_FUNCTION static WindowPlan& plan_of(Tile const& tile, unsigned row) {
@@ -188,7 +201,7 @@ struct BackprojectTiles {
       int angles = Shape::angles;
       while (Shape::skips_padding && rows[first_row + angles - 1].source < 0) --angles;
       for (int i = 0; i < patches_per_thread; ++i) {
-        if (Shape::skips_padding && !is_inside(tile, i)) continue;
+        if (skips(tile, i)) continue;
         float const x = patch_x(team.team_rank() + i) - 0.5F * (Shape::side - 1);
         float const y = patch_y(team.team_rank() + i) - 0.5F * (Shape::side - 1);
         Patch<Shape> patch = patches[i];
@@ -205,18 +218,43 @@ struct BackprojectTiles {
     }
   }
 
-  KODET_FUNCTION void store(Tile const& tile, int index, Patch<Shape> const& patch) const {
-    KODET_GPU_UNROLL(9)
-    for (int pixel = 0; pixel < 9; ++pixel) {
-      int const x = tile.x + patch_x(index) + pixel % 3 - 1;
-      int const y = tile.y + patch_y(index) + pixel / 3 - 1;
-      if (x >= slices.columns || y >= slices.rows) continue;
-      float values[Shape::slices];
-      patch.get(pixel % 3 - 1, pixel / 3 - 1, values);
-      for (int i = 0; i < Shape::slices; ++i) {
-        int const slice = tile.group * Shape::slices + i;
-        if (slice < slices.images) slices(slice, y, x) = values[i];
+  /// By way of the windows' memory, so that a GPU's threads write neighbouring pixels.
+  KODET_FUNCTION void store(Team const& team, Tile const& tile, Patches const& patches) const {
+    constexpr int side = Shape::side, at_once = kodet::min(+Shape::slices, Shape::skips_padding ? 8 : 4);
+    static_assert(at_once * side * side <= plans_offset);
+    int const width = kodet::min(tile.width, slices.columns - tile.x),
+              height = kodet::min(tile.height, slices.rows - tile.y);
+    KODET_GPU_UNROLL(2)
+    for (int first = 0; first < Shape::slices; first += at_once) {
+      team.team_barrier();
+      for (int i = 0; i < patches_per_thread; ++i) {
+        if (skips(tile, i)) continue;
+        float* const middle =
+            tile.scratch + patch_y(team.team_rank() + i) * side + patch_x(team.team_rank() + i);
+        KODET_GPU_UNROLL(9)
+        for (int pixel = 0; pixel < 9; ++pixel) {
+          int const x = pixel % 3 - 1, y = pixel / 3 - 1;
+          float values[Shape::slices];
+          patches[i].get(x, y, values);
+          for (int slice = 0; slice < at_once; ++slice)
+            middle[(slice * side + y) * side + x] = values[first + slice];
+        }
       }
+      team.team_barrier();
+      int const image = tile.group * Shape::slices + first;
+      for (int slice = 0; slice < kodet::min(at_once, slices.images - image); ++slice)
+        copy_out(team.team_rank(), tile.scratch + slice * side * side, width, height,
+                 &slices(image + slice, tile.y, tile.x));
+    }
+  }
+
+  /// A GPU's thread keeps to one column.
+  KODET_FUNCTION void copy_out(int rank, float const* from, int width, int height, float* to) const {
+    constexpr int across = kodet::min(+Shape::threads, +Shape::side), down = Shape::threads / across;
+    int const x = rank % across, count = across == 1 ? width : 1;
+    if (rank >= across * down || x >= width) return;
+    for (int y = rank / across; y < height; y += down) {
+      for (int i = 0; i < count; ++i) to[y * slices.columns + x + i] = from[y * Shape::side + x + i];
     }
   }
 };

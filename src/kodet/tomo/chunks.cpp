@@ -134,10 +134,8 @@ class Processor final : public ChunkProcessor {
     detail::ImageShape const frame = {name, static_cast<std::size_t>(chunk.rows),
                                       static_cast<std::size_t>(shape_.columns)};
     auto const stage = [&]<class Sample>(std::span<Sample const> values) {
-      auto const frames = chunk.resident
-                              ? Stack<Sample const, Exec>(values.data(), frame.count_in(values.size()),
-                                                          frame.rows, frame.columns)
-                              : detail::copy_in(exec_, values, frame, std::get<Array<Sample, Exec>>(staged_));
+      auto const frames =
+          detail::copy_in(exec_, values, frame, std::get<Array<Sample, Exec>>(staged_), chunk.resident);
       require_shape(frames, name, count, frame.rows, frame.columns);
       action.template operator()<Sample>(frames);
     };

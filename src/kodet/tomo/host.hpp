@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include <kodet/backends/backend.hpp>
@@ -11,12 +12,43 @@
 /// and slices (slice, y, x); the size of the input says how many there are. Its values must be finite.
 namespace kodet::tomo {
 
-LargeVector<float> reconstruct(Backend backend, Geometry const& geometry, std::span<float const> sinograms,
-                               Algorithm const& algorithm = {});
+/// `backproject` is the transpose of `project`: no filter and no weights.
+enum class Operation { reconstruct, project, backproject };
 
-LargeVector<float> project(Backend backend, Geometry const& geometry, std::span<float const> slices);
+/// Which arrays are in the back end's memory already, such as a GPU's. Work on such an output is only
+/// enqueued.
+struct Resident {
+  bool input = false;
+  bool output = false;
+};
 
-/// The transpose of project(): no filter and no weights.
-LargeVector<float> backproject(Backend backend, Geometry const& geometry, std::span<float const> sinograms);
+/// Takes a few slices at a time, and keeps its plans and memory between calls. On a GPU, making those takes
+/// longer than the work on small slices. Kokkos must be initialised while it lives.
+class HostReconstructor {
+ public:
+  static std::unique_ptr<HostReconstructor> create(Backend backend, Geometry const& geometry,
+                                                   Algorithm const& algorithm = {});
+  virtual ~HostReconstructor() = default;
+
+  virtual LargeVector<float> apply(Operation operation, std::span<float const> input) = 0;
+
+  /// The same into `output`, which must hold as many images and not overlap the input.
+  virtual void apply(Operation operation, std::span<float const> input, std::span<float> output,
+                     Resident resident = {}) = 0;
+};
+
+inline LargeVector<float> reconstruct(Backend backend, Geometry const& geometry,
+                                      std::span<float const> sinograms, Algorithm const& algorithm = {}) {
+  return HostReconstructor::create(backend, geometry, algorithm)->apply(Operation::reconstruct, sinograms);
+}
+
+inline LargeVector<float> project(Backend backend, Geometry const& geometry, std::span<float const> slices) {
+  return HostReconstructor::create(backend, geometry)->apply(Operation::project, slices);
+}
+
+inline LargeVector<float> backproject(Backend backend, Geometry const& geometry,
+                                      std::span<float const> sinograms) {
+  return HostReconstructor::create(backend, geometry)->apply(Operation::backproject, sinograms);
+}
 
 }  // namespace kodet::tomo

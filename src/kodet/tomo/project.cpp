@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <bit>
 
 #include <kodet/tomo/checks.hpp>
+#include <kodet/tomo/groups.hpp>
 #include <kodet/tomo/project_kernels.hpp>
 
 namespace kodet::tomo {
@@ -9,66 +9,101 @@ namespace {
 
 using detail::MarchedRow;
 
-/// A GPU thread reads four floats at once, and a CPU eight.
-template <class Exec>
-constexpr int thread_slices = is_gpu<Exec> ? 4 : 8;
+/// Projects slices in groups of `Group`, as many in a round of launches as fill the device.
+template <class Exec, int Group>
+class Rounds {
+ public:
+  Rounds(Sampling const& sampling, int slices) : angles_(static_cast<int>(sampling.directions.size())) {
+    // Projections that lie far apart share their pixels only within a narrow band, and a CPU's cache is
+    // small.
+    int const size = max(sampling.region.width, sampling.region.height);
+    int const bands = divide_up(size, min(2 * angles_ + 128, is_gpu<Exec> ? size : 512));
+    int const band_lines = divide_up(size, bands * Tracks::step) * Tracks::step;
+    tracks_ = {size, band_lines, divide_up(size, band_lines)};
+    constexpr std::size_t enough_floats = is_gpu<Exec> ? 1 << 27 : 1 << 22;
+    angles_at_once_ = min<std::size_t>(max<std::size_t>(enough_floats / share_floats(), 64), angles_);
+    groups_ = min<std::size_t>(max<std::size_t>(enough_floats / group_floats(), 1), divide_up(slices, Group));
+  }
 
-/// Eight GPU threads read a whole line of the cache together.
-template <class Exec>
-constexpr int most_lanes = is_gpu<Exec> ? 8 : 1;
+  std::size_t workspace_floats() const { return groups_ * group_floats(); }
 
-/// How the slices of one launch are laid out.
-struct LineLayout {
-  int slices;  ///< For each thread.
-  int lanes;
-  int groups;
-  int size;
+  void apply(Exec const& exec, MarchedRow const* rows, float* workspace,
+             Stack<float const, Exec> const& slices, Stack<float, Exec> const& sinograms) const {
+    int const side = tracks_.side(), rays = sinograms.extent_int(2), total = slices.extent_int(0);
+    for (int first = 0; first < total; first += groups_ * Group) {
+      int const count = min(groups_ * Group, total - first), groups = divide_up(count, Group);
+      Stack<float, Exec> const lines(workspace, 2 * groups, side, side * Group);
+      for_each_pixel(exec, "kodet::tomo::fill_lines", groups, side / Tracks::fill_rows, side * Tracks::lanes,
+                     detail::FillLines<Tracks>{images_of(slices, first, count), lines});
+      for (int angle = 0; angle < angles_; angle += angles_at_once_) {
+        int const angles = min(angles_at_once_, angles_ - angle);
+        Stack<float, Exec> const shares(workspace + lines.size(), groups * tracks_.bands, angles,
+                                        3 * tracks_.count() * Group);
+        launch(exec, {tracks_, rows + angle, rays, lines, shares});
+        for_each_pixel(
+            exec, "kodet::tomo::gather_rays", groups, angles, rays * Tracks::lanes,
+            detail::GatherRays<Tracks>{tracks_, rows + angle, shares, images_of(sinograms, first, count)});
+      }
+    }
+  }
 
-  int pitch() const { return (size + detail::zeros_in_line) * lanes * slices; }
+ private:
+  using Tracks = detail::Tracks<is_gpu<Exec>, Group>;
+  using March = detail::MarchTracks<Tracks>;
+
+  /// For one projection of a group.
+  std::size_t share_floats() const { return std::size_t{3} * tracks_.bands * tracks_.count() * Group; }
+  std::size_t group_floats() const {
+    return 2 * square<std::size_t>(tracks_.side()) * Group + angles_at_once_ * share_floats();
+  }
+
+  static void launch(Exec const& exec, March const& march) {
+    char const* const label = "kodet::tomo::project";
+    int const tiles = march.shares.images * march.tiles_down * march.tiles_across;
+    if constexpr (is_gpu<Exec>) {
+      // With 128 registers, all of a step's loads are under way together.
+      constexpr int threads = Tracks::tile_angles * Tracks::tile_width;
+      Kokkos::parallel_for(
+          label,
+          Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<threads, Group == 1 ? 8 : 4>>(exec, tiles, threads),
+          march);
+    } else {
+      crew::for_each_task(exec, label, tiles, [&](int tile) { march.on_one_thread(tile); });
+    }
+  }
+
+  int angles_;
+  int angles_at_once_;
+  Tracks tracks_;
+  int groups_;
 };
 
-/// For the first launch on `count` slices.
+/// For a call on `total` slices.
 template <class Exec>
-LineLayout line_layout(Sampling const& sampling, int count) {
-  int const size = max(sampling.region.width, sampling.region.height);
-  int const slices = count == 1 ? 1 : thread_slices<Exec>;
-  int const lanes = min<int>(most_lanes<Exec>, std::bit_ceil<unsigned>(divide_up(count, slices)));
-  // Small slices fill the device only together.
-  int const most_groups = max((is_gpu<Exec> ? 1 << 18 : 1 << 16) / square(size), 1);
-  return {slices, lanes, clamp(count / (slices * lanes), 1, most_groups), size};
-}
+struct Plan {
+  Plan(Sampling const& sampling, int total)
+      : grouped(total - detail::single_slices<Exec>(total)),
+        groups(sampling, grouped),
+        singles(sampling, total - grouped) {}
 
-template <int Slices, class Exec>
-void project_groups(Exec const& exec, LineLayout const& layout, MarchedRow const* rows,
-                    Array<float, Exec>& buffer, Stack<float const, Exec> const& slices,
-                    Stack<float, Exec> const& sinograms) {
-  detail::Lines<Slices> const lines = {reserve_stack<float>(exec, buffer, "kodet::tomo::lines",
-                                                            2 * layout.groups, layout.size, layout.pitch()),
-                                       std::countr_zero<unsigned>(layout.lanes)};
-  int const padded = layout.size + detail::zeros_in_line;
-  for_each_pixel(exec, "kodet::tomo::fill_lines", layout.groups, padded, padded * layout.lanes,
-                 detail::FillLines<Slices>{slices, lines});
+  std::size_t workspace_floats() const { return max(groups.workspace_floats(), singles.workspace_floats()); }
 
-  constexpr int threads = is_gpu<Exec> ? 512 : 1;
-  constexpr int angles = is_gpu<Exec> ? 8 : 1;
-  detail::MarchGaps<Slices, is_gpu<Exec> ? 1 : 128, is_gpu<Exec>> const march = {
-      lines, rows, sinograms, threads / angles / layout.lanes, angles};
-  Kokkos::TeamPolicy<Exec, TileSchedule<Exec>, Kokkos::LaunchBounds<threads, 2>> policy(
-      exec, layout.groups * march.teams_down() * march.teams_across(), threads);
-  policy.set_chunk_size(1);
-  Kokkos::parallel_for("kodet::tomo::project", policy, march);
-}
+  int grouped;
+  Rounds<Exec, detail::group_slices> groups;
+  Rounds<Exec, 1> singles;
+};
 
 std::vector<MarchedRow> marched_rows(Sampling const& sampling) {
-  auto const fixed = [](double pixels) -> std::int64_t { return std::llround(std::ldexp(pixels, 32)); };
+  auto const fixed = [](double value) -> std::int64_t { return std::llround(std::ldexp(value, 32)); };
   std::vector<MarchedRow> rows;
   for (auto [across, along, origin] : sampling.directions) {
     bool const transposed = std::abs(along) > std::abs(across);
     if (transposed) std::swap(across, along);
     bool const mirrored = across < 0;
-    if (mirrored) origin -= sampling.columns - 1;
-    rows.push_back({fixed(-origin / across), fixed(1 / std::abs(across)), fixed(-along / across),
-                    static_cast<int>(rows.size()), transposed, mirrored});
+    if (mirrored)
+      std::tie(across, along, origin) = std::tuple(-across, -along, sampling.columns - 1 - origin);
+    rows.push_back({fixed(origin), fixed(across), fixed(along), fixed(-along / across),
+                    static_cast<float>(1 / across), static_cast<int>(rows.size()), transposed, mirrored});
   }
   std::stable_sort(rows.begin(), rows.end(), [](MarchedRow const& a, MarchedRow const& b) {
     return std::pair(a.transposed, a.slope) < std::pair(b.transposed, b.slope);
@@ -87,21 +122,20 @@ void Projector<Exec>::apply(Exec const& exec, Stack<float const, Exec> const& sl
                             Stack<float, Exec> const& sinograms) {
   ProfiledRegion const profiled("kodet::tomo::Projector");
   int const total = detail::require_shapes(sampling_, sinograms, slices);
-  Kokkos::deep_copy(exec, sinograms, 0.0F);
-  for (int first = 0; first < total;) {
-    LineLayout const layout = line_layout<Exec>(sampling_, total - first);
-    int const count = min(layout.groups * layout.lanes * layout.slices, total - first);
-    auto const run = count == 1 ? project_groups<1, Exec> : project_groups<thread_slices<Exec>, Exec>;
-    run(exec, layout, rows_.data(), lines_, images_of(slices, first, count),
-        images_of(sinograms, first, count));
-    first += count;
-  }
+  Plan<Exec> const plan(sampling_, total);
+  float* const workspace =
+      reserve_stack<float>(exec, workspace_, "kodet::tomo::tracks", 1, 1, plan.workspace_floats()).data();
+  auto const run = [&](auto const& rounds, int first, int count) {
+    rounds.apply(exec, rows_.data(), workspace, images_of(slices, first, count),
+                 images_of(sinograms, first, count));
+  };
+  run(plan.groups, 0, plan.grouped);
+  run(plan.singles, plan.grouped, total - plan.grouped);
 }
 
 template <class Exec>
 std::size_t Projector<Exec>::workspace_bytes(Sampling const& sampling, int slices) {
-  LineLayout const layout = line_layout<Exec>(sampling, slices);
-  return sizeof(float) * 2 * layout.groups * layout.size * layout.pitch();
+  return sizeof(float) * Plan<Exec>(sampling, slices).workspace_floats();
 }
 
 #define KODET_INSTANTIATE(Exec) template class Projector<Exec>;
