@@ -112,6 +112,36 @@ TEST(Tree, FitsTheStackEvenWhenSizesGrowGeometrically) {
   }
 }
 
+TEST(Tree, LeadsToEachTriangleAndInstanceOnceWhenThreadsShareIt) {
+  Mesh const ball = make_sphere(1, 6);
+  Mesh const wall = make_sphere(600, 300);
+  Assembly assembly{{{&ball}, {&wall}}, {{1, {}}}};
+  for (int i = 0; i < 50; ++i)
+    assembly.placements.push_back({0, {{600 * std::cos(i), 600 * std::sin(i), 0}}});
+  constexpr int width = 4;
+  bvh::HostTree const tree = bvh::build_tree(assembly, width);
+
+  std::vector<int> triangles(wall.triangles.size()), instances(assembly.placements.size());
+  for (std::vector<std::uint32_t> nodes{0}; !nodes.empty();) {
+    auto const boxes = std::span(tree.children).subspan(std::size_t{nodes.back()} * width, width);
+    nodes.pop_back();
+    for (PackedBox const& box : boxes) {
+      std::uint32_t const first = bvh::first_of(box.payload);
+      if (bvh::is_node(box.payload)) {
+        nodes.push_back(box.payload);
+      } else if (bvh::triangles_in(box.payload) == 0) {
+        ++instances.at(tree.instances.at(first).placement);
+      } else if (first > 0) {
+        for (std::uint32_t i = 0; i < bvh::triangles_in(box.payload); ++i)
+          ++triangles.at(tree.sources.at(first + i).triangle);
+      }
+    }
+  }
+  EXPECT_GT(triangles.size(), 1 << 16);
+  EXPECT_EQ(std::ranges::count(triangles, 1), triangles.size());
+  EXPECT_EQ(std::ranges::count(instances, 1), 50);
+}
+
 TEST(Tree, RefusesUnsoundAssemblies) {
   Mesh const box = make_box({1, 1, 1});
   Mesh const line{{{0, 0, 0}, {1, 0, 0}, {2, 0, 0}}, {{0, 1, 2}}};

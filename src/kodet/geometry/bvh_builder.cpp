@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <kodet/core/blocks.hpp>
 #include <kodet/core/error.hpp>
 #include <kodet/geometry/bvh_builder.hpp>
 #include <kodet/geometry/hollow_finder.hpp>
@@ -10,6 +11,8 @@ namespace {
 
 /// Faces touch when nearer than this share of their coordinates, which covers their rounding to float.
 constexpr double contact_share = 0x1p-21;
+
+constexpr std::size_t triangles_at_once = 4096;
 
 struct BoxedTriangle {
   Triangle triangle;
@@ -91,11 +94,11 @@ class Builder {
   }
 
   HostTree build() && {
-    tree_.triangles.emplace_back();
-    tree_.sources.emplace_back();
+    tree_.triangles.push_back({});
+    tree_.sources.push_back({});
 
-    std::vector<TriangleSource> merged;
-    std::vector<Primitive> instances;
+    LargeVector<TriangleSource> merged;
+    LargeVector<Primitive> instances;
     for (std::uint32_t placement = 0; placement < assembly_.placements.size(); ++placement) {
       auto const& [solid, transform] = assembly_.placements[placement];
       if (is_worth_merging(solid) && clouds_[solid].places_exactly(transform)) {
@@ -147,10 +150,13 @@ class Builder {
   }
 
   void list_triangles(std::uint32_t solid, std::uint32_t placement,
-                      std::vector<TriangleSource>& sources) const {
+                      LargeVector<TriangleSource>& sources) const {
     for (std::uint32_t part = 0; part < assembly_.solids[solid].size(); ++part) {
-      for (std::uint32_t index = 0; index < assembly_.solids[solid][part]->triangles.size(); ++index)
-        sources.push_back({placement, part, index});
+      std::size_t const first = sources.size(), count = assembly_.solids[solid][part]->triangles.size();
+      sources.resize(first + count);
+      for_each_in_blocks(count, 16 * triangles_at_once, [&](std::size_t i) {
+        sources[first + i] = {placement, part, static_cast<std::uint32_t>(i)};
+      });
     }
   }
 
@@ -178,38 +184,50 @@ class Builder {
             twice_area > 0 ? enclosing(box, contact) : Boxf{}};
   }
 
-  BoxGrid append_level(std::uint32_t instanced, std::vector<TriangleSource> const& sources,
-                       std::vector<Primitive> primitives) {
-    bool const large = sources.size() > 4096;
+  BoxGrid append_level(std::uint32_t instanced, LargeVector<TriangleSource> const& sources,
+                       LargeVector<Primitive> primitives) {
     std::size_t const instances = primitives.size();
     primitives.resize(instances + sources.size());
-#pragma omp parallel for if (large)
-    for (std::uint32_t i = 0; i < sources.size(); ++i)
-      primitives[instances + i] = {make_triangle(instanced, sources[i]).box, i, false};
+    for_each_in_blocks(sources.size(), triangles_at_once, [&](std::size_t i) {
+      primitives[instances + i] = {make_triangle(instanced, sources[i]).box, static_cast<std::uint32_t>(i),
+                                   false};
+    });
     std::erase_if(primitives, [](Primitive const& primitive) { return primitive.box.empty(); });
     if (primitives.empty()) throw InputError("a placed solid has no triangle with an area");
-
-    std::size_t const first_slot = tree_.sources.size();
-    if (large) tree_.sources.reserve(first_slot + sources.size());
-    auto const write_leaf = [&](std::span<Primitive const> members) {
-      if (members[0].stands_alone) {
-        Transform const& transform = assembly_.placements[members[0].index].transform;
-        tree_.instances.push_back(
-            {transform.rotation.inverse(), transform.position, {}, none, members[0].index});
-        return leaf(static_cast<std::uint32_t>(tree_.instances.size() - 1), 0);
-      }
-      auto const first = static_cast<std::uint32_t>(tree_.sources.size());
-      for (Primitive const& member : members) tree_.sources.push_back(sources[member.index]);
-      return leaf(first, static_cast<std::uint32_t>(members.size()));
-    };
     SahTree const binary(std::move(primitives));
-    BoxGrid const grid = grid_around(binary.nodes[0].box);
-    append_wide_tree(binary, width_, grid, write_leaf, tree_.children);
 
+    // Instances and triangles are each stored in the order of the tree's primitives.
+    std::vector<std::size_t> instance_places;
+    for (std::size_t place = 0; instance_places.size() < instances; ++place) {
+      Primitive const& primitive = binary.primitives[place];
+      if (!primitive.stands_alone) continue;
+      Transform const& transform = assembly_.placements[primitive.index].transform;
+      tree_.instances.push_back(
+          {transform.rotation.inverse(), transform.position, {}, none, primitive.index});
+      instance_places.push_back(place);
+    }
+    std::size_t const first_slot = tree_.sources.size();
+    auto const record_of = [&](Primitive const& primitive) {
+      std::size_t const place = &primitive - binary.primitives.data();
+      std::size_t const earlier = std::ranges::lower_bound(instance_places, place) - instance_places.begin();
+      return static_cast<std::uint32_t>(primitive.stands_alone ? earlier : first_slot + place - earlier);
+    };
+    auto const name_leaf = [&](std::span<Primitive const> members) {
+      return leaf(record_of(members[0]),
+                  members[0].stands_alone ? 0 : static_cast<std::uint32_t>(members.size()));
+    };
+    BoxGrid const grid = grid_around(binary.nodes[0].box);
+    append_wide_tree(binary, width_, grid, name_leaf, tree_.children);
+
+    tree_.sources.resize(first_slot + binary.primitives.size() - instances);
     tree_.triangles.resize(tree_.sources.size());
-#pragma omp parallel for if (large)
-    for (std::size_t slot = first_slot; slot < tree_.sources.size(); ++slot)
-      tree_.triangles[slot] = make_triangle(instanced, tree_.sources[slot]).triangle;
+    for_each_in_blocks(binary.primitives.size(), triangles_at_once, [&](std::size_t place) {
+      Primitive const& primitive = binary.primitives[place];
+      if (primitive.stands_alone) return;
+      std::uint32_t const slot = record_of(primitive);
+      tree_.sources[slot] = sources[primitive.index];
+      tree_.triangles[slot] = make_triangle(instanced, sources[primitive.index]).triangle;
+    });
     return grid;
   }
 
@@ -218,7 +236,7 @@ class Builder {
     for (Instance& instance : tree_.instances) {
       std::uint32_t const solid = assembly_.placements[instance.placement].solid;
       if (first_instances[solid] == nullptr) {
-        std::vector<TriangleSource> sources;
+        LargeVector<TriangleSource> sources;
         list_triangles(solid, none, sources);
         instance.root = static_cast<std::uint32_t>(tree_.children.size() / width_);
         instance.grid = append_level(solid, sources, {});

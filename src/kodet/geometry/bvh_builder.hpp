@@ -1,7 +1,6 @@
 #pragma once
 
-#include <vector>
-
+#include <kodet/core/host_memory.hpp>
 #include <kodet/geometry/assembly.hpp>
 #include <kodet/geometry/bvh_layout.hpp>
 
@@ -10,11 +9,11 @@ namespace kodet::bvh {
 /// The tree on the host. Node 0 is the top level's root, and slot 0 holds a triangle that nothing hits.
 struct HostTree {
   Frame frame;
-  std::vector<PackedBox> children;  ///< `width` to a node.
-  std::vector<Triangle> triangles;
-  std::vector<TriangleSource> sources;
-  std::vector<Instance> instances;
-  std::vector<PackedBox> neighbourhoods;
+  LargeVector<PackedBox> children;  ///< `width` to a node.
+  LargeVector<Triangle> triangles;
+  LargeVector<TriangleSource> sources;
+  LargeVector<Instance> instances;
+  LargeVector<PackedBox> neighbourhoods;
 };
 
 HostTree build_tree(Assembly const& assembly, int width);

@@ -1,16 +1,28 @@
 #include <kodet/backends/out_of_memory.hpp>
+#include <kodet/core/blocks.hpp>
 #include <kodet/geometry/bvh_builder.hpp>
 #include <kodet/geometry/geometry.hpp>
 
 namespace kodet {
+namespace {
+
+template <class Exec, class T>
+Array<T, Exec> upload(Exec const& exec, char const* label, LargeVector<T> const& values) {
+  auto array = allocate<T>(exec, label, values.size());
+  Kokkos::deep_copy(exec, array, HostSpan<T const>(values.data(), values.size()));
+  exec.fence();
+  return array;
+}
+
+}  // namespace
 
 template <class Exec>
 Geometry<Exec>::Geometry(Exec const& exec, Assembly const& assembly) {
   ProfiledRegion const region("kodet::Geometry");
   bvh::HostTree const host = bvh::build_tree(assembly, Node::width);
-  std::vector<Node> nodes(host.children.size() / Node::width);
-  for (std::size_t i = 0; i < host.children.size(); ++i)
-    nodes[i / Node::width].set(i % Node::width, host.children[i]);
+  LargeVector<Node> nodes(host.children.size() / Node::width);
+  for_each_in_blocks(host.children.size(), 1 << 16,
+                     [&](std::size_t i) { nodes[i / Node::width].set(i % Node::width, host.children[i]); });
 
   frame_ = host.frame;
   with_memory_advice(exec, "use coarser meshes, and place one solid many times rather than copy its mesh",

@@ -1,14 +1,15 @@
 #include <algorithm>
 
+#include <kodet/core/blocks.hpp>
 #include <kodet/geometry/hollow_finder.hpp>
 
 namespace kodet {
 namespace {
 
-/// No more than the distance from `point` to the mesh.
-double distance_bound(Mesh const& mesh, Vec3d point) {
+/// No more than the distance from `point` to the mesh's triangles from `first` up to `end`.
+double distance_bound(Mesh const& mesh, std::size_t first, std::size_t end, Vec3d point) {
   double nearest = infinity;
-  for (auto const& corners : mesh.triangles) {
+  for (auto const& corners : std::span(mesh.triangles).subspan(first, end - first)) {
     Boxd box;
     for (std::uint32_t const corner : corners) box.grow(Vec3d(mesh.vertices[corner]));
     double const to_box = box.distance_to(point);
@@ -19,6 +20,15 @@ double distance_bound(Mesh const& mesh, Vec3d point) {
       nearest = std::min(nearest, std::max(to_box, std::fabs(dot(normalized(normal), point - a))));
   }
   return nearest;
+}
+
+double distance_bound(Mesh const& mesh, Vec3d point) {
+  constexpr std::size_t block = 1 << 16;
+  std::vector<double> bounds(mesh.triangles.size() / block + 1, infinity);
+  for_each_block(mesh.triangles.size(), block, [&](std::size_t first, std::size_t end) {
+    bounds[first / block] = distance_bound(mesh, first, end, point);
+  });
+  return std::ranges::min(bounds);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <kodet/core/blocks.hpp>
 #include <kodet/geometry/neighbourhoods.hpp>
 
 namespace kodet::bvh {
@@ -22,8 +23,8 @@ Boxf unpack(PackedBox const& box) {
 }
 
 /// Adds the parts of the leaves below `node` that lie in `region`, until there are too many.
-void gather(std::vector<PackedBox> const& children, int width, std::uint32_t node, Boxf const& region,
-            std::vector<Primitive>& leaves) {
+void gather(LargeVector<PackedBox> const& children, int width, std::uint32_t node, Boxf const& region,
+            LargeVector<Primitive>& leaves) {
   for (PackedBox const& child : std::span(children).subspan(std::size_t{node} * width, width)) {
     Boxf const shared = unpack(child).within(region);
     if (shared.empty() || leaves.size() > most_neighbours) continue;
@@ -37,33 +38,28 @@ void gather(std::vector<PackedBox> const& children, int width, std::uint32_t nod
 
 }  // namespace
 
-std::vector<PackedBox> append_neighbourhoods(std::size_t instances, int width,
-                                             std::vector<PackedBox>& children) {
-  std::vector<PackedBox> neighbourhoods(instances, nowhere);
-  if (instances > most_instances) return neighbourhoods;
+LargeVector<PackedBox> append_neighbourhoods(std::size_t instances, int width,
+                                             LargeVector<PackedBox>& children) {
+  LargeVector<PackedBox> neighbourhoods(instances, nowhere);
+  if (instances == 0 || instances > most_instances) return neighbourhoods;
   for (PackedBox const& child : children) {
     if (is_node(child.payload) || triangles_in(child.payload) > 0) continue;
     // A ray that leaves this box is clear of the instance's own.
     neighbourhoods[first_of(child.payload)] = pack(unit_grid, unpack(child).padded(margin), 0);
   }
 
-  std::vector<std::vector<PackedBox>> trees(instances);
-#pragma omp parallel for schedule(dynamic, 64) if (instances > 256)
-  for (std::size_t i = 0; i < instances; ++i) {
-    std::vector<Primitive> leaves;
+  std::vector<LargeVector<PackedBox>> trees(instances);
+  for_each_in_blocks(instances, 64, [&](std::size_t i) {
+    LargeVector<Primitive> leaves;
     gather(children, width, 0, unpack(neighbourhoods[i]).padded(margin), leaves);
-    if (leaves.size() > most_neighbours) continue;
+    if (leaves.size() > most_neighbours) return;
     auto const same_leaf = [](std::span<Primitive const> members) { return members[0].index; };
     append_wide_tree(SahTree(std::move(leaves)), width, unit_grid, same_leaf, trees[i]);
-  }
+  });
 
+  std::vector<std::uint32_t> const roots = append_trees(trees, width, children);
   for (std::size_t i = 0; i < instances; ++i) {
-    auto const root = static_cast<std::uint32_t>(children.size() / width);
-    for (PackedBox child : trees[i]) {
-      if (is_node(child.payload)) child.payload += root;
-      children.push_back(child);
-    }
-    neighbourhoods[i].payload = root;
+    neighbourhoods[i].payload = roots[i];
     if (trees[i].empty()) neighbourhoods[i] = nowhere;
   }
   return neighbourhoods;

@@ -134,7 +134,7 @@ void build(SahTree& tree, std::uint32_t index, std::uint32_t free, std::span<Pri
 
 }  // namespace
 
-SahTree::SahTree(std::vector<Primitive> unordered)
+SahTree::SahTree(LargeVector<Primitive> unordered)
     : primitives(std::move(unordered)), nodes(2 * primitives.size() - 1) {
   if (primitives.size() < smallest_task) {
     build(*this, 0, 1, primitives, 0);

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
+#include <kodet/core/host_memory.hpp>
 #include <kodet/geometry/box.hpp>
 
 namespace kodet::bvh {
@@ -24,20 +24,20 @@ struct SahTree {
     Boxf box;
     std::uint32_t first;  ///< Of the primitives below it.
     std::uint32_t count;
-    std::uint32_t children;  ///< The first of two, which come after their parent.
+    std::uint32_t children;  ///< The first of two. All its descendants lie in a row from there.
     int height;
 
     bool is_leaf() const { return count == 1; }
   };
 
-  explicit SahTree(std::vector<Primitive> unordered);
+  explicit SahTree(LargeVector<Primitive> unordered);
 
   std::span<Primitive const> below(Node const& node) const {
     return std::span(primitives).subspan(node.first, node.count);
   }
 
-  std::vector<Primitive> primitives;
-  std::vector<Node> nodes;  ///< The root is first.
+  LargeVector<Primitive> primitives;
+  LargeVector<Node> nodes;  ///< The root is first.
 };
 
 }  // namespace kodet::bvh

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include <kodet/core/blocks.hpp>
 #include <kodet/geometry/wide_tree.hpp>
 
 namespace kodet::bvh {
@@ -12,6 +13,8 @@ constexpr double padding = 0.6;  // in steps; see PackedBox
 // In visits to a node.
 constexpr float leaf_cost = 0.3F;
 constexpr float triangle_cost = 1.2F;
+/// A subtree of at most so many primitives is one thread's work.
+constexpr std::uint32_t branch_size = 1 << 14;
 static_assert(SahTree::max_height < level_stack);
 
 /// The cheapest way to group a binary tree into wide nodes and leaves (Ylitie, Karras and Laine 2017).
@@ -24,13 +27,14 @@ class Grouping {
 
   Grouping(SahTree const& tree, int width)
       : tree_(tree), width_(width), costs_(tree.nodes.size() * (width - 1)) {
-    for (auto index = static_cast<std::uint32_t>(tree.nodes.size()); index-- > 0;) {
-      float best = std::min(cost_as_leaf(index), cost_as_node(index));
-      for (int places = 1; places < width; ++places) {
-        best = std::min(best, share(index, places).cost);
-        costs_[std::size_t{index} * (width - 1) + places - 1] = best;
-      }
-    }
+    std::vector<std::uint32_t> trunk, branches;
+    part(0, trunk, branches);
+    for_each_in_blocks(branches.size(), 1, [&](std::size_t i) {
+      SahTree::Node const& root = tree.nodes[branches[i]];
+      for (std::uint32_t below = 2 * (root.count - 1); below-- > 0;) find_costs(root.children + below);
+      find_costs(branches[i]);
+    });
+    for (std::uint32_t const index : trunk) find_costs(index);
   }
 
   bool is_leaf(std::uint32_t index) const {
@@ -53,6 +57,24 @@ class Grouping {
     float cost = infinity;
     int first_places = 1;
   };
+
+  /// Lists the roots of the branches, and the nodes above them, each after its children.
+  void part(std::uint32_t index, std::vector<std::uint32_t>& trunk,
+            std::vector<std::uint32_t>& branches) const {
+    SahTree::Node const& node = tree_.nodes[index];
+    if (node.count <= branch_size) return branches.push_back(index);
+    for (int side = 0; side < 2; ++side) part(node.children + side, trunk, branches);
+    trunk.push_back(index);
+  }
+
+  /// Those of its children must be known.
+  void find_costs(std::uint32_t index) {
+    float best = std::min(cost_as_leaf(index), cost_as_node(index));
+    for (int places = 1; places < width_; ++places) {
+      best = std::min(best, share(index, places).cost);
+      costs_[std::size_t{index} * (width_ - 1) + places - 1] = best;
+    }
+  }
 
   float cost(std::uint32_t index, int places) const {
     return costs_[std::size_t{index} * (width_ - 1) + places - 1];
@@ -98,7 +120,14 @@ class Grouping {
 
   SahTree const& tree_;
   int width_;
-  std::vector<float> costs_;  ///< Of each node's subtree, as at most 1, 2, ... children of a wide node.
+  LargeVector<float> costs_;  ///< Of each node's subtree, as at most 1, 2, ... children of a wide node.
+};
+
+/// A subtree that is yet to be written, and the place of the child that will refer to it.
+struct Branch {
+  std::uint32_t root;
+  int waiting;
+  std::size_t place;
 };
 
 struct Writer {
@@ -106,20 +135,27 @@ struct Writer {
   Grouping grouping;
   int width;
   BoxGrid grid;
-  LeafWriter const& write_leaf;
-  std::vector<PackedBox>& children;
+  LeafNamer const& name_leaf;
 
   /// `waiting` entries may be on a traversal's stack already; a node is narrowed where more would not fit.
-  std::uint32_t append(std::uint32_t root, int waiting) const {
+  /// Below a large node it stops at the branches, and lists them.
+  std::uint32_t append(std::uint32_t root, int waiting, LargeVector<PackedBox>& children,
+                       std::vector<Branch>& branches) const {
     int const places = clamp(level_stack - waiting - tree.nodes[root].height + 1, 2, width);
     Grouping::Members const members = grouping.members(root, places);
+    waiting += members.count - 1;
     std::size_t const first = children.size();
     children.resize(first + width, PackedBox{{0xFFFF, 0xFFFF, 0xFFFF}, leaf(0, 1)});
     for (int i = 0; i < members.count; ++i) {
       SahTree::Node const& node = tree.nodes[members.nodes[i]];
-      std::uint32_t const child = grouping.is_leaf(members.nodes[i])
-                                      ? write_leaf(tree.below(node))
-                                      : append(members.nodes[i], waiting + members.count - 1);
+      std::uint32_t child = none;
+      if (grouping.is_leaf(members.nodes[i])) {
+        child = name_leaf(tree.below(node));
+      } else if (tree.nodes[root].count > branch_size && node.count <= branch_size) {
+        branches.push_back({members.nodes[i], waiting, first + i});
+      } else {
+        child = append(members.nodes[i], waiting, children, branches);
+      }
       children[first + i] = pack(grid, node.box, child);
     }
     return static_cast<std::uint32_t>(first / width);
@@ -146,9 +182,39 @@ PackedBox pack(BoxGrid const& grid, Boxf const& box, std::uint32_t child) {
   return result;
 }
 
-void append_wide_tree(SahTree const& tree, int width, BoxGrid const& grid, LeafWriter const& write_leaf,
-                      std::vector<PackedBox>& children) {
-  Writer{tree, Grouping(tree, width), width, grid, write_leaf, children}.append(0, 0);
+void append_wide_tree(SahTree const& tree, int width, BoxGrid const& grid, LeafNamer const& name_leaf,
+                      LargeVector<PackedBox>& children) {
+  Writer const writer{tree, Grouping(tree, width), width, grid, name_leaf};
+  std::vector<Branch> branches;
+  writer.append(0, 0, children, branches);
+  std::vector<LargeVector<PackedBox>> trees(branches.size());
+  for_each_in_blocks(branches.size(), 1, [&](std::size_t i) {
+    LargeVector<PackedBox> own;
+    own.reserve(2 * std::size_t{tree.nodes[branches[i].root].count});
+    writer.append(branches[i].root, branches[i].waiting, own, branches);
+    trees[i] = std::move(own);
+  });
+  std::vector<std::uint32_t> const roots = append_trees(trees, width, children);
+  for (std::size_t i = 0; i < branches.size(); ++i) children[branches[i].place].payload = roots[i];
+}
+
+std::vector<std::uint32_t> append_trees(std::span<LargeVector<PackedBox> const> trees, int width,
+                                        LargeVector<PackedBox>& children) {
+  std::vector<std::uint32_t> roots;
+  std::size_t size = children.size();
+  for (auto const& tree : trees) {
+    roots.push_back(static_cast<std::uint32_t>(size / width));
+    size += tree.size();
+  }
+  children.resize(size);
+  for_each_in_blocks(trees.size(), 64, [&](std::size_t i) {
+    std::size_t place = std::size_t{roots[i]} * width;
+    for (PackedBox child : trees[i]) {
+      if (is_node(child.payload)) child.payload += roots[i];
+      children[place++] = child;
+    }
+  });
+  return roots;
 }
 
 }  // namespace kodet::bvh

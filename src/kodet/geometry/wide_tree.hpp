@@ -8,8 +8,8 @@
 
 namespace kodet::bvh {
 
-/// Stores a leaf's primitives and returns the child that refers to them.
-using LeafWriter = std::function<std::uint32_t(std::span<Primitive const>)>;
+/// The child that refers to a leaf's primitives. Several threads may ask at once.
+using LeafNamer = std::function<std::uint32_t(std::span<Primitive const>)>;
 
 BoxGrid grid_around(Boxf const& box);
 
@@ -18,7 +18,11 @@ PackedBox pack(BoxGrid const& grid, Boxf const& box, std::uint32_t child);
 
 /// Appends `tree` to `children` as wide nodes, the root first. Unused places hold an inverted box whose leaf
 /// is slot 0.
-void append_wide_tree(SahTree const& tree, int width, BoxGrid const& grid, LeafWriter const& write_leaf,
-                      std::vector<PackedBox>& children);
+void append_wide_tree(SahTree const& tree, int width, BoxGrid const& grid, LeafNamer const& name_leaf,
+                      LargeVector<PackedBox>& children);
+
+/// Appends trees whose nodes are each numbered from 0, and returns the numbers of their roots.
+std::vector<std::uint32_t> append_trees(std::span<LargeVector<PackedBox> const> trees, int width,
+                                        LargeVector<PackedBox>& children);
 
 }  // namespace kodet::bvh
