@@ -7,7 +7,7 @@ find_package(ZLIB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 set(sources
-  core/spectrum.cpp geometry/assembly.cpp geometry/mesh.cpp geometry/polygon.cpp
+  core/host_memory.cpp core/spectrum.cpp geometry/assembly.cpp geometry/mesh.cpp geometry/polygon.cpp
   io/file.cpp io/table.cpp io/table_layout.cpp io/text.cpp io/toml.cpp io/units.cpp
   io/optics/color_reader.cpp io/optics/obj.cpp io/optics/placement_file.cpp io/optics/ply.cpp
   io/optics/spectrum_file.cpp io/optics/stl.cpp

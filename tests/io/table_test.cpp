@@ -43,6 +43,18 @@ TEST(Table, ReadsFilesAsPeopleSaveThem) {
   }
 }
 
+TEST(Table, ReadsManyRowsInOrderAndNamesTheFirstBadOne) {
+  std::string contents = "x,y,note\n";
+  std::vector<double> expected;
+  for (std::size_t row = 0; row < 3 * Table::block_rows; ++row) {
+    contents += text(row, ",0.5", row == 5000 ? ",seen\n# a comment\n" : "\n");
+    expected.insert(expected.end(), {static_cast<double>(row), 0.5});
+  }
+  EXPECT_EQ(read_xy(contents), expected);
+  for (char const* row : {"\n8191,", "\n8192,"}) contents.insert(contents.find(row) + 1, "1,2,3,");
+  EXPECT_REFUSED(read_xy(contents), "t.csv:8194: has 5 values");
+}
+
 TEST(Table, MayHoldOnlyAHeader) {
   test::ScratchFolder const folder;
   Table const table(folder.write("t.csv", "x,y\n"));

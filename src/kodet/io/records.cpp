@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <kodet/core/blocks.hpp>
 #include <kodet/io/records.hpp>
 
 namespace kodet {
@@ -56,8 +57,9 @@ std::vector<double> Records::read(Field const& field, std::size_t first, std::si
   std::vector<double> values(count * width);
   for (std::size_t component = 0; component < width; ++component) {
     std::size_t const column = table_->column(field.columns[component]);
-    for (std::size_t i = 0; i < count; ++i)
+    for_each_in_blocks(count, Table::block_rows, [&](std::size_t i) {
       values[i * width + component] = table_->finite_number(first + i, column, field.quantity);
+    });
   }
   return values;
 }

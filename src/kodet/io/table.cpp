@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include <kodet/core/blocks.hpp>
 #include <kodet/core/error.hpp>
 #include <kodet/io/table.hpp>
 #include <kodet/io/table_layout.hpp>
@@ -11,20 +12,32 @@ Table::Table(Path const& path, Kind kind) : path_(path), text_(read_text(path)) 
   TableLayout layout = at_place(path.string(), [&] { return TableLayout(text_, kind == Kind::list); });
   // Under a header, a row may end early, as it does where a last column of notes is empty.
   bool const may_end_early = !layout.headings.empty() && layout.separator != ' ';
-  std::vector<char> filled(layout.width);
-  for (Fields fields; layout.body.next();) {
-    if (layout.body.is_comment()) continue;
-    split_fields(layout.body.line(), layout.separator, fields);
-    rows_.push_back({layout.body.number(), cells_.size()});
-    if (fields.size() > layout.width || (fields.size() < layout.width && !may_end_early)) {
-      throw InputError(place(rows() - 1), ": has ", fields.size(), " values, but ",
-                       layout.headings.empty() ? "the last row" : "the header", " has ", layout.width);
-    }
-    for (std::size_t i = 0; i < fields.size(); ++i) filled[i] |= static_cast<char>(!fields[i].empty());
-    cells_.insert(cells_.end(), fields.begin(), fields.end());
+  while (layout.body.next()) {
+    if (!layout.body.is_comment()) rows_.push_back({layout.body.number(), layout.body.line()});
   }
+  std::vector<std::atomic<bool>> filled(layout.width);
+  cells_.resize(rows() / block_rows + 1);
+  for_each_block(rows(), block_rows, [&](std::size_t first, std::size_t end) {
+    Fields fields, cells;
+    std::vector<std::size_t> starts{0};
+    for (std::size_t row = first; row < end; ++row) {
+      split_fields(rows_[row].text, layout.separator, fields);
+      if (fields.size() > layout.width || (fields.size() < layout.width && !may_end_early)) {
+        throw InputError(place(row), ": has ", fields.size(), " values, but ",
+                         layout.headings.empty() ? "the last row" : "the header", " has ", layout.width);
+      }
+      for (std::size_t i = 0; i < fields.size(); ++i) {
+        if (!filled[i] && !fields[i].empty()) filled[i] = true;
+      }
+      cells.insert(cells.end(), fields.begin(), fields.end());
+      starts.push_back(cells.size());
+    }
+    std::span const kept = cells_[first / block_rows] = std::move(cells);
+    for (std::size_t i = 0; i < end - first; ++i)
+      rows_[first + i].cells = kept.subspan(starts[i], starts[i + 1] - starts[i]);
+  });
   for (std::size_t i = 0; i < layout.width; ++i) {
-    if (filled[i] == 0 && !rows_.empty()) continue;
+    if (!filled[i] && !rows_.empty()) continue;
     columns_.push_back(i);
     if (!layout.headings.empty()) header_.push_back(layout.headings[i]);
   }
@@ -35,31 +48,41 @@ Table::Table(Path const& path, Kind kind) : path_(path), text_(read_text(path)) 
   refuse_thousands(layout.separator == ';' ? '.' : ',');
 }
 
+template <class Test>
+std::optional<std::pair<std::size_t, std::string_view>> Table::find_cell(Test const& test) const {
+  for (std::size_t row = 0; row < rows(); ++row) {
+    for (std::string_view const cell : rows_[row].cells) {
+      if (test(cell)) return std::pair(row, cell);
+    }
+  }
+  return std::nullopt;
+}
+
 void Table::require_one_decimal_mark() const {
   auto const first_number_with = [&](char mark) {
-    return std::ranges::find_if(
-        cells_, [&](std::string_view cell) { return cell.find(mark) != cell.npos && parse_decimal(cell); });
+    return find_cell(
+        [&](std::string_view cell) { return cell.find(mark) != cell.npos && parse_decimal(cell); });
   };
   auto const comma = first_number_with(',');
-  if (comma != cells_.end() && first_number_with('.') != cells_.end()) {
-    throw InputError(place_of_cell(comma - cells_.begin()), ": the comma in ", excerpt(*comma),
+  if (comma && first_number_with('.')) {
+    throw InputError(place(comma->first), ": the comma in ", excerpt(comma->second),
                      " is ambiguous, since other numbers have a decimal point; use one decimal mark and no "
                      "thousands separator");
   }
 }
 
 void Table::refuse_thousands(char mark) const {
-  std::optional<std::size_t> doubtful;
-  for (std::size_t i = 0; i < cells_.size(); ++i) {
-    std::string_view const digits = trimmed(cells_[i], "+-");
+  auto const bears_on_it = [&](std::string_view cell) {
+    std::string_view const digits = trimmed(cell, "+-");
     std::size_t const whole = std::min(digits.find_first_not_of("0123456789"), digits.size());
-    if ((whole <= 3 && !digits.substr(whole).starts_with(mark)) || !parse_decimal(digits)) continue;
-    // One number that cannot be in groups of three settles it for all.
-    if (!may_mark_thousands(digits, mark)) return;
-    doubtful = doubtful.value_or(i);
-  }
-  if (doubtful) {
-    throw InputError(place_of_cell(*doubtful), ": the '", mark, "' in ", excerpt(cells_[*doubtful]),
+    return (whole > 3 || digits.substr(whole).starts_with(mark)) && parse_decimal(digits);
+  };
+  auto const doubtful = find_cell(bears_on_it);
+  // One number that cannot be in groups of three settles it for all.
+  if (doubtful && !find_cell([&](std::string_view cell) {
+        return bears_on_it(cell) && !may_mark_thousands(cell, mark);
+      })) {
+    throw InputError(place(doubtful->first), ": the '", mark, "' in ", excerpt(doubtful->second),
                      " may mark decimals or thousands; give one number a fourth decimal, or drop the "
                      "thousands separators");
   }
@@ -131,14 +154,9 @@ std::uint64_t Table::whole_number(std::size_t row, std::size_t column) const {
 
 std::string Table::place(std::size_t row) const { return text(path_.string(), ':', rows_[row].line); }
 
-std::string Table::place_of_cell(std::size_t index) const {
-  return place(std::ranges::upper_bound(rows_, index, {}, &Row::first_cell) - rows_.begin() - 1);
-}
-
 std::string_view Table::cell(std::size_t row, std::size_t column) const {
-  std::size_t const index = rows_[row].first_cell + columns_[column];
-  std::size_t const end = row + 1 < rows() ? rows_[row + 1].first_cell : cells_.size();
-  return index < end ? cells_[index] : std::string_view();
+  auto const cells = rows_[row].cells;
+  return columns_[column] < cells.size() ? cells[columns_[column]] : std::string_view();
 }
 
 }  // namespace kodet

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <kodet/core/host_memory.hpp>
 #include <kodet/io/file.hpp>
 #include <kodet/io/units.hpp>
 
@@ -18,6 +20,9 @@ class Table {
  public:
   /// In a list, which should have one column, commas under a single heading are decimal marks.
   enum class Kind { table, list };
+
+  /// A fair share of work for one thread; any number of them may read a table.
+  static constexpr std::size_t block_rows = 4096;
 
   explicit Table(Path const& path, Kind kind = Kind::table);
   Table(Table const&) = delete;
@@ -49,11 +54,15 @@ class Table {
 
  private:
   struct Row {
-    std::size_t line, first_cell;
+    std::size_t line;
+    std::string_view text;
+    std::span<std::string_view const> cells{};  ///< Without the empty ones at its end.
   };
 
   std::string_view cell(std::size_t row, std::size_t column) const;
-  std::string place_of_cell(std::size_t index) const;
+  /// The row of the first cell that passes `test`, and that cell.
+  template <class Test>
+  std::optional<std::pair<std::size_t, std::string_view>> find_cell(Test const& test) const;
   void require_one_decimal_mark() const;
   /// Refuses a table in which every number with `mark` could be one in groups of three digits.
   void refuse_thousands(char mark) const;
@@ -62,8 +71,8 @@ class Table {
   std::string text_;
   std::vector<Heading> header_;
   std::vector<std::size_t> columns_;  ///< The place of each among a row's cells.
-  std::vector<Row> rows_;
-  std::vector<std::string_view> cells_;  ///< Without the empty ones that end a row.
+  LargeVector<Row> rows_;
+  std::vector<std::vector<std::string_view>> cells_;  ///< Of each block of rows.
 };
 
 }  // namespace kodet

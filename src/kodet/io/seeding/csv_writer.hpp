@@ -1,7 +1,9 @@
 #pragma once
 
 #include <charconv>
+#include <functional>
 #include <string>
+#include <vector>
 
 #include <kodet/io/file.hpp>
 
@@ -11,30 +13,37 @@ namespace kodet::seeding {
 /// version of the format, where it is no obstacle to a plain CSV reader.
 class CsvWriter {
  public:
-  /// Rows alone, for another table to append().
-  CsvWriter() = default;
-  explicit CsvWriter(std::string const& header) : text_(header + ",format_version\n") {}
+  /// A part of the table's text.
+  class Rows {
+   public:
+    template <class... Numbers>
+    void add(Numbers... numbers) {
+      (cell(numbers), ...);
+      text_ += "1\n";
+    }
 
-  template <class... Numbers>
-  void row(Numbers... numbers) {
-    (cell(numbers), ...);
-    text_ += "1\n";
-  }
+   private:
+    friend CsvWriter;
 
-  void append(CsvWriter const& rows) { text_ += rows.text_; }
+    template <class Number>
+    void cell(Number number) {
+      char digits[32];
+      text_.append(digits, std::to_chars(digits, digits + sizeof digits, number).ptr);
+      text_ += ',';
+    }
+
+    std::string text_;
+  };
+
+  /// add_row(i, rows) is called for each i below `count`, from any thread.
+  CsvWriter(std::string const& header, std::size_t count,
+            std::function<void(std::size_t, Rows&)> const& add_row);
 
   /// Writes and commits the file, gzipped if `name` ends in .gz.
   void save(OutputFile& file, Path const& name) const;
 
  private:
-  template <class Number>
-  void cell(Number number) {
-    char digits[32];
-    text_.append(digits, std::to_chars(digits, digits + sizeof digits, number).ptr);
-    text_ += ',';
-  }
-
-  std::string text_;
+  std::vector<std::string> parts_;
 };
 
 }  // namespace kodet::seeding

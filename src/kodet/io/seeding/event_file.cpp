@@ -1,6 +1,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include <kodet/core/blocks.hpp>
 #include <kodet/core/error.hpp>
 #include <kodet/io/seeding/csv_writer.hpp>
 #include <kodet/io/seeding/event_file.hpp>
@@ -23,13 +24,16 @@ float read_variance(Table const& table, std::size_t row, std::size_t column) {
   return value;
 }
 
+constexpr std::uint64_t pixel_barrel = 8;
+
+bool is_pixel_volume(std::uint64_t volume) {
+  return volume >= pixel_barrel - 1 && volume <= pixel_barrel + 1;
+}
+
 /// Gives a TrackML pixel hit the variances of its 50 x 56 micron pixel, which the files lack.
-/// Returns false for any other hit.
-bool set_pixel_variances(std::uint64_t volume, SpacePoint& point) {
-  constexpr std::uint64_t barrel = 8;
-  point.var_r = volume == barrel ? 0.00002F : 0.00026F;
-  point.var_z = volume == barrel ? 0.00026F : 0;
-  return volume >= barrel - 1 && volume <= barrel + 1;
+void set_pixel_variances(std::uint64_t volume, SpacePoint& point) {
+  point.var_r = volume == pixel_barrel ? 0.00002F : 0.00026F;
+  point.var_z = volume == pixel_barrel ? 0.00026F : 0;
 }
 
 void require_known_version(Table const& table) {
@@ -54,18 +58,25 @@ EventFile read_points(Path const& path) {
   EventFile file;
   file.row_count = table.rows();
   for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (!trackml || is_pixel_volume(table.whole_number(row, volume)))
+      file.rows.push_back(static_cast<std::uint32_t>(row));
+  }
+  file.event.points.resize(file.rows.size());
+  if (particle) file.event.particle_ids.resize(file.rows.size());
+  if (hit) file.hit_ids.resize(file.rows.size());
+  for_each_in_blocks(file.rows.size(), Table::block_rows, [&](std::size_t i) {
+    std::size_t const row = file.rows[i];
     SpacePoint point{read_float(table, row, x), read_float(table, row, y), read_float(table, row, z)};
-    if (!trackml) {
+    if (trackml) {
+      set_pixel_variances(table.whole_number(row, volume), point);
+    } else {
       point.var_r = read_variance(table, row, var_r);
       point.var_z = read_variance(table, row, var_z);
-    } else if (!set_pixel_variances(table.whole_number(row, volume), point)) {
-      continue;
     }
-    file.event.points.push_back(point);
-    file.rows.push_back(static_cast<std::uint32_t>(row));
-    if (particle) file.event.particle_ids.push_back(table.whole_number(row, *particle));
-    if (hit) file.hit_ids.push_back(table.whole_number(row, *hit));
-  }
+    file.event.points[i] = point;
+    if (particle) file.event.particle_ids[i] = table.whole_number(row, *particle);
+    if (hit) file.hit_ids[i] = table.whole_number(row, *hit);
+  });
   if (file.rows.empty() && table.rows() > 0) {
     throw InputError(path.string(),
                      ": has no column 'var_r', and no hit in TrackML's pixel volumes 7, 8 and 9");
@@ -114,12 +125,11 @@ std::vector<Particle> read_particles(Path const& path) {
 
 void write_points(Path const& path, Event const& event) {
   OutputFile file(path);
-  CsvWriter csv("x,y,z,var_r,var_z,particle_id");
-  for (std::size_t i = 0; i < event.points.size(); ++i) {
+  auto const add_row = [&](std::size_t i, CsvWriter::Rows& text) {
     SpacePoint const& point = event.points[i];
-    csv.row(point.x, point.y, point.z, point.var_r, point.var_z, event.particle_ids.at(i));
-  }
-  csv.save(file, path);
+    text.add(point.x, point.y, point.z, point.var_r, point.var_z, event.particle_ids.at(i));
+  };
+  CsvWriter("x,y,z,var_r,var_z,particle_id", event.points.size(), add_row).save(file, path);
 }
 
 }  // namespace kodet::seeding
