@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdio>
 #include <map>
 
 #include <kodet/backends/backend.hpp>
@@ -60,7 +61,9 @@ hid_t check_write(hid_t result) {
 
 Handle create_file(Path const& path, std::string const& format, int format_version) {
   silence_library();
-  Handle file(check_write(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT)));
+  // A file that was truncated, even an empty one, is flushed when it closes on ext4: at half a second a GB.
+  std::remove(path.c_str());
+  Handle file(check_write(H5Fcreate(path.c_str(), H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT)));
   write_attribute(file, "format", format);
   write_attribute(file, "format_version", format_version);
   write_attribute(file, "kodet_version", version());
