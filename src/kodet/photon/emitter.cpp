@@ -1,3 +1,4 @@
+#include <kodet/backends/record_fill.hpp>
 #include <kodet/backends/scan.hpp>
 #include <kodet/core/poisson.hpp>
 #include <kodet/photon/emitter.hpp>
@@ -89,9 +90,8 @@ struct Emit {
   std::uint64_t const* offsets;
   std::uint32_t step_count, groups, first_event;
   std::uint64_t seed, first, first_photon;
-  Photon* photons;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+  KOKKOS_FUNCTION Photon operator()(std::int64_t i) const {
     std::uint32_t index = interval_of(first + i, offsets, groups);
     Photon photon;
     photon.event = means != nullptr ? first_event + index : steps[index].event;
@@ -114,7 +114,7 @@ struct Emit {
     }
     // A step may reach past its material, so the transport finds the medium for itself.
     photon.medium = unknown_medium;
-    photons[i] = photon;
+    return photon;
   }
 };
 
@@ -171,11 +171,11 @@ void Emitter<Exec>::emit(Exec const& exec, std::uint64_t first, std::uint64_t fi
   if (first > photons_ || photons.size() > photons_ - first)
     throw InputError("only ", photons_, " photons are loaded");
   auto const steps = static_cast<std::uint32_t>(steps_.size());
-  Kokkos::parallel_for(
-      "kodet::emitter::emit", Range<Exec>(exec, 0, photons.size()),
+  fill_records(
+      "kodet::emitter::emit", exec, photons,
       Emit{optics_, steps_.data(), radiators_.data(), yields_.data(), repeats_ ? means_.data() : nullptr,
            offsets_.data(), steps, repeats_ ? repeats_->events : steps, repeats_ ? repeats_->first_event : 0,
-           seed_, first, first_photon, photons.data()});
+           seed_, first, first_photon});
 }
 
 #define KODET_INSTANTIATE(Exec) template class Emitter<Exec>;

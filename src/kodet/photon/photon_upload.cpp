@@ -1,3 +1,4 @@
+#include <kodet/backends/record_fill.hpp>
 #include <kodet/photon/photon_upload.hpp>
 
 namespace kodet {
@@ -5,9 +6,8 @@ namespace {
 
 struct Unpack {
   PhotonColumns from;
-  Photon* photons;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+  KOKKOS_FUNCTION Photon operator()(std::int64_t i) const {
     Photon photon;
     photon.position = from.position != nullptr ? Vec3d(from.position[i]) : from.precise_position[i];
     photon.direction = from.direction[i];
@@ -16,7 +16,7 @@ struct Unpack {
     if (from.time != nullptr) photon.time = from.time[i];
     if (from.weight != nullptr) photon.weight = from.weight[i];
     if (from.event != nullptr) photon.event = from.event[i];
-    photons[i] = photon;
+    return photon;
   }
 };
 
@@ -39,8 +39,7 @@ void PhotonUpload<Exec>::unpack(Exec const& exec, Array<Photon, Exec> const& pho
   if (photons.size() != size_)
     throw InputError("there are ", size_, " staged photons but room for ", photons.size());
   staging_.send(exec);
-  Kokkos::parallel_for("kodet::unpack_photons", Range<Exec>(exec, 0, size_),
-                       Unpack{columns_, photons.data()});
+  fill_records("kodet::unpack_photons", exec, photons, Unpack{columns_});
 }
 
 template <class Exec>
@@ -52,8 +51,7 @@ void unpack_resident(Exec const& exec, PhotonArrays const& arrays, Array<Photon,
   for_each_array(arrays, columns, [](char const*, auto const& array, auto& column) {
     column = array.empty() ? nullptr : array.data();
   });
-  Kokkos::parallel_for("kodet::unpack_photons", Range<Exec>(exec, 0, photons.size()),
-                       Unpack{columns, photons.data()});
+  fill_records("kodet::unpack_photons", exec, photons, Unpack{columns});
 }
 
 #define KODET_INSTANTIATE(Exec)      \

@@ -1,3 +1,4 @@
+#include <kodet/backends/record_fill.hpp>
 #include <kodet/core/random.hpp>
 #include <kodet/photon/directions.hpp>
 #include <kodet/photon/source.hpp>
@@ -9,9 +10,8 @@ struct GenerateFlash {
   Photon model;  ///< A direction or polarisation of 0 stands for a random one.
   float wavelength_range;
   BatchPlace place;
-  Photon* photons;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+  KOKKOS_FUNCTION Photon operator()(std::int64_t i) const {
     std::uint64_t const number = place.first_photon + i;
     Photon photon = model;
     photon.event = static_cast<std::uint32_t>(number / place.photons_per_event);
@@ -20,7 +20,7 @@ struct GenerateFlash {
     photon.polarization = model.polarization == Vec3f{} ? random_across(photon.direction, u.c)
                                                         : unit_across(photon.direction, model.polarization);
     photon.wavelength += u.d * wavelength_range;
-    photons[i] = photon;
+    return photon;
   }
 };
 
@@ -48,9 +48,8 @@ void generate(Exec const& exec, Flash const& flash, BatchPlace const& place,
   if (flash.direction) model.direction = normalized(*flash.direction);
   if (flash.polarization) model.polarization = normalized(*flash.polarization);
   model.medium = medium;
-  Kokkos::parallel_for(
-      "kodet::generate", Range<Exec>(exec, 0, photons.size()),
-      GenerateFlash{model, flash.longest_wavelength - flash.shortest_wavelength, place, photons.data()});
+  fill_records("kodet::generate", exec, photons,
+               GenerateFlash{model, flash.longest_wavelength - flash.shortest_wavelength, place});
 }
 
 template <class Exec>
