@@ -3,6 +3,19 @@
 
 namespace kodet {
 
+void FlashEvents::validate_positions() const {
+  if (!positions.empty() && positions.size() != events)
+    throw InputError("there are ", events, " events but ", positions.size(), " positions");
+}
+
+FlashEvents FlashEvents::slice(std::uint64_t skipped, std::uint64_t count) const {
+  validate_positions();
+  FlashEvents part{flash, photons, count, first_event + skipped};
+  if (!positions.empty())
+    part.positions.assign(positions.data() + skipped, positions.data() + skipped + count);
+  return part;
+}
+
 Light events_from(Source const& source, std::uint64_t photons, std::uint64_t events) {
   if (auto const* flash = std::get_if<Flash>(&source)) return FlashEvents{*flash, photons, events};
   return TrackEvents{std::get<Track>(source), photons, events};

@@ -19,6 +19,10 @@ struct FlashEvents {
   std::uint64_t events = 1;
   std::uint64_t first_event = 0;
   std::vector<Vec3d> positions{};  ///< If given, one for each event, in place of the flash's own.
+
+  void validate_positions() const;
+  /// So many of the events, after `skipped` others.
+  FlashEvents slice(std::uint64_t skipped, std::uint64_t count) const;
 };
 
 struct TrackEvents {

@@ -74,14 +74,10 @@ class SharedRun {
       : ranks_(ranks), simulator_(simulator), options_(options), turns_(ranks, take, members) {}
 
   void operator()(FlashEvents const& light) {
-    if (light.events == 0 || (!light.positions.empty() && light.positions.size() != light.events))
-      return whole(light);
+    if (light.events == 0) return take_turn(light, [] { return 0; });
     for (std::uint64_t done = 0, events = 0; done < light.events; done += events) {
       events = std::min(next_size(done), light.events - done);
-      FlashEvents piece{light.flash, light.photons, events, light.first_event + done};
-      if (!light.positions.empty())
-        piece.positions.assign(light.positions.data() + done, light.positions.data() + done + events);
-      take_turn(piece, [&] { return events * light.photons; });
+      take_turn(light.slice(done, events), [&] { return events * light.photons; });
     }
   }
 
@@ -136,10 +132,6 @@ class SharedRun {
     double const size =
         static_cast<double>(done) * static_cast<double>(photons) / static_cast<double>(photons_);
     return static_cast<std::uint64_t>(std::clamp(size, 1.0, static_cast<double>(done)));
-  }
-
-  void whole(Light const& light) {
-    take_turn(light, [] { return 0; });
   }
 
   template <class Particles>
