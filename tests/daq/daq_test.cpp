@@ -95,6 +95,21 @@ TEST_P(Readouts, CountAWeightedHitItsWeightOnAverage) {
   }
 }
 
+TEST_P(Readouts, OfARunStayWholeWhenABatchGivesThemInSeveralParts) {
+  Bench bench;
+  bench.add({sheet(100), "world", "world", "sensor"});
+  Simulator simulator(GetParam(), bench, {.time_sigma = 1});
+  FlashEvents const light{beam({0, 1, 2}, {0, 0, -1}), 100, 50};
+  SimulationOptions options;
+  options.daq_copies = 2048;
+  Results const whole = simulator.run(light, options);
+  options.batch_size = 330;
+  Results const split = simulator.run(light, options);
+  EXPECT_EQ(whole.readouts.size(), 50 * 2048);
+  EXPECT_EQ(values_of(whole.readouts, &Readout::event), values_of(split.readouts, &Readout::event));
+  EXPECT_EQ(values_of(whole.readouts, &Readout::time), values_of(split.readouts, &Readout::time));
+}
+
 TEST_P(Readouts, RefuseWhatTheyCannotCount) {
   Hit late = one_hit;
   late.event = 1;

@@ -64,9 +64,7 @@ class Pipeline<Exec>::Run {
   void operator()(FlashEvents const& light) {
     require_run_size(light.first_event, light.events, light.photons);
     at_place("source", [&] { light.flash.validate(); });
-    if (!light.positions.empty() && light.positions.size() != light.events) {
-      throw InputError("there are ", light.events, " events but ", light.positions.size(), " positions");
-    }
+    light.validate_positions();
     auto const positions = upload(exec_, "kodet::pipeline::positions", light.positions);
     std::uint32_t const medium =
         light.positions.empty() ? pipeline_.scene_.medium_at(exec_, light.flash.position) : unknown_medium;
@@ -153,7 +151,9 @@ class Pipeline<Exec>::Run {
   }
 
   FateCounts end() {
+    release();
     if (daq_.copies > 0) report(pipeline_.daq_.read_out(exec_, {}, daq_));
+    release();
     return fates_;
   }
 
@@ -203,6 +203,7 @@ class Pipeline<Exec>::Run {
   void start(Array<Photon, Exec> const& photons) {
     if (observer_.on_start) observer_.on_start(photons, transport_);
     pipeline_.transport_.propagate(exec_, pipeline_.scene_, photons, transport_);
+    release();
   }
 
   void finish(Array<Photon, Exec> const& photons) {
@@ -222,6 +223,7 @@ class Pipeline<Exec>::Run {
     std::size_t const at_once = std::max<std::size_t>(
         std::max<std::size_t>(photons.size(), 1 << 22) / daq_.copies, pipeline_.scene_.channels());
     for (std::size_t first = 0; first < tally.hits.size(); first += at_once) {
+      if (first > 0) release();
       report(pipeline_.daq_.add(exec_, slice(tally.hits, first, std::min(first + at_once, tally.hits.size())),
                                 daq_));
     }
@@ -229,6 +231,10 @@ class Pipeline<Exec>::Run {
 
   void report(Array<Readout const, Exec> const& readouts) const {
     if (observer_.on_readouts && readouts.size() > 0) observer_.on_readouts(readouts);
+  }
+
+  void release() const {
+    if (observer_.before_reuse) observer_.before_reuse();
   }
 
   Pipeline& pipeline_;

@@ -16,13 +16,17 @@ class Pipeline {
  public:
   using Photons = Array<Photon const, Exec>;
 
-  /// Each member that is set is called for every batch. What it is given is valid until it returns.
+  /// Each member that is set is called for every batch. What it is given is valid until it returns, and
+  /// hits and readouts until before_reuse returns.
   struct Observer {
     /// Before transport, with the options that the batch will be given.
     std::function<void(Photons const&, TransportOptions const&)> on_start{};
     std::function<void(Photons const&, Tally<Exec> const&)> on_end{};
     /// Whole events only, rising.
     std::function<void(Array<Readout const, Exec> const&)> on_readouts{};
+    /// The last chance to use the hits and readouts so far. Where it can, it comes while a GPU transports the
+    /// next batch.
+    std::function<void()> before_reuse{};
   };
 
   Pipeline(Exec const& exec, Scene<Exec> const& scene, DaqResponse const& response)

@@ -1,3 +1,4 @@
+#include <kodet/backends/large_download.hpp>
 #include <kodet/core/stop.hpp>
 #include <kodet/daq/pipeline.hpp>
 #include <kodet/daq/simulator.hpp>
@@ -12,7 +13,8 @@ class Simulator::Engine {
   virtual std::uint64_t count(ParticleLight const& light, std::uint64_t seed) = 0;
   virtual std::size_t scene_bytes() const = 0;
   virtual FateCounts run(Light const& light, SimulationOptions const& options, Taker const& take) = 0;
-  virtual void to_host(ResidentResults const& part, Results& copy) const = 0;
+  /// Adds the part's arrays to those of `copy`, or puts them in their place.
+  virtual void to_host(ResidentResults const& part, Results& copy, bool add) const = 0;
 };
 
 namespace {
@@ -39,7 +41,7 @@ template <class Exec>
 class EngineOn final : public Simulator::Engine {
  public:
   EngineOn(Exec const& exec, SceneDescription const& scene, DaqResponse const& response)
-      : exec_(exec), pipeline_(exec, Scene<Exec>(exec, scene), response) {}
+      : exec_(exec), copying_(another_stream(exec)), pipeline_(exec, Scene<Exec>(exec, scene), response) {}
 
   std::uint64_t count(ParticleLight const& light, std::uint64_t seed) override {
     return pipeline_.count(light, seed);
@@ -49,7 +51,18 @@ class EngineOn final : public Simulator::Engine {
 
   FateCounts run(Light const& light, SimulationOptions const& options, Taker const& take) override {
     std::uint64_t tracks_left = options.tracks;
+    // Parts are held back until the next batch is under way, so that a GPU does not wait for their taker.
+    std::vector<ResidentResults> held;
+    auto const hold = [&](ResidentResults const& part) {
+      exec_.fence();
+      held.push_back(part);
+      StopCheck::poll();
+    };
     typename Pipeline<Exec>::Observer observer;
+    observer.before_reuse = [&] {
+      for (ResidentResults const& part : held) take(part);
+      held.clear();
+    };
     observer.on_start = [&](Array<Photon const, Exec> const& photons, TransportOptions const& transport) {
       std::size_t const count = std::min<std::uint64_t>(tracks_left, photons.size());
       tracks_left -= count;
@@ -60,32 +73,26 @@ class EngineOn final : public Simulator::Engine {
       if (options.keep_hits) part.hits = span_of(tally.hits);
       if (options.keep_photons)
         part.photons = span_of(selector_.select(exec_, photons, *options.keep_photons));
-      take(part);
-      StopCheck::poll();
+      hold(part);
     };
     observer.on_readouts = [&](Array<Readout const, Exec> const& readouts) {
-      take({.readouts = span_of(pulsed(readouts))});
-      StopCheck::poll();
+      hold({.readouts = span_of(pulsed(readouts))});
     };
     return pipeline_.run(light, options, observer);
   }
 
-  void to_host(ResidentResults const& part, Results& copy) const override {
-    copy.fates = part.fates;
-    fetch(part.hits, copy.hits);
-    fetch(part.readouts, copy.readouts);
-    fetch(part.photons, copy.photons);
-    copy.track_sizes.assign(part.track_sizes.begin(), part.track_sizes.end());
-    fetch(part.track_points, copy.track_points);
+  void to_host(ResidentResults const& part, Results& copy, bool add) const override {
+    auto const fetch = [add](auto const& exec, auto values, auto& vector) {
+      download_large(exec, values, vector, add ? vector.size() : 0);
+    };
+    fetch(copying_, part.hits, copy.hits);
+    fetch(copying_, part.readouts, copy.readouts);
+    fetch(copying_, part.photons, copy.photons);
+    fetch(Kokkos::OpenMP(), part.track_sizes, copy.track_sizes);
+    fetch(copying_, part.track_points, copy.track_points);
   }
 
  private:
-  template <class T>
-  void fetch(std::span<T const> values, std::vector<T>& copy) const {
-    if (values.empty()) return copy.clear();
-    download(exec_, Array<T const, Exec>(values.data(), values.size()), copy);
-  }
-
   /// Weighted hits may make no pulse.
   Array<Readout const, Exec> pulsed(Array<Readout const, Exec> const& readouts) {
     Range<Exec> const all(exec_, 0, readouts.size());
@@ -113,17 +120,12 @@ class EngineOn final : public Simulator::Engine {
     }
   }
 
-  Exec exec_;
+  Exec exec_, copying_;
   Pipeline<Exec> pipeline_;
   Transport<Exec> transport_;
   Selector<Exec> selector_;
   Array<Readout, Exec> pulsed_;
 };
-
-template <class T>
-void append(std::vector<T>& whole, std::vector<T> const& part) {
-  whole.insert(whole.end(), part.begin(), part.end());
-}
 
 }  // namespace
 
@@ -146,7 +148,8 @@ FateCounts Simulator::run(Light const& light, SimulationOptions const& options,
   Results readouts, others;
   return engine_->run(light, options, [&](ResidentResults const& part) {
     Results& copy = part.readouts.empty() ? others : readouts;
-    engine_->to_host(part, copy);
+    copy.fates = part.fates;
+    engine_->to_host(part, copy, false);
     take(copy);
   });
 }
@@ -157,13 +160,8 @@ FateCounts Simulator::run_resident(Light const& light, SimulationOptions const& 
 
 Results Simulator::run(Light const& light, SimulationOptions const& options) {
   Results whole;
-  whole.fates = run(light, options, [&](Results const& part) {
-    append(whole.hits, part.hits);
-    append(whole.readouts, part.readouts);
-    append(whole.photons, part.photons);
-    append(whole.track_sizes, part.track_sizes);
-    append(whole.track_points, part.track_points);
-  });
+  whole.fates =
+      run_resident(light, options, [&](ResidentResults const& part) { engine_->to_host(part, whole, true); });
   return whole;
 }
 

@@ -1,3 +1,4 @@
+#include <kodet/backends/large_download.hpp>
 #include <kodet/seeding/host_seeder.hpp>
 #include <kodet/seeding/parameters.hpp>
 #include <kodet/seeding/seeder.hpp>
@@ -21,8 +22,8 @@ class SeedFromHost {
     auto const parameters =
         reserve<TrackParameters>(exec_, parameters_, "kodet::seeding::parameters", result.seeds.size());
     estimate_parameters(exec_, points, result.seeds, field_, parameters);
-    download(exec_, result.seeds, found.seeds);
-    download(exec_, parameters, found.parameters);
+    download_large(exec_, result.seeds, found.seeds);
+    download_large(exec_, parameters, found.parameters);
     download(exec_, result.event_starts, found.event_starts);
     found.statistics = result.statistics;
   }
