@@ -114,9 +114,8 @@ double time_analysis(Case const& task, SceneFile const& file) {
          analyzer->likelihood(observed, {{}}, true);
        }},
       {"map", [&] {
-         std::vector<MapPart> parts;
          analyzer->map({flash, {{-2000, -2000, -2000}, {2000, 2000, 2000}}, {side, side, side}, photons, 100},
-                       0, [&](MapPart const& part) { parts.push_back(part); });
+                       0);
        }}};
   return task.median(works.at(task.feature));
 }

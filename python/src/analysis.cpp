@@ -142,18 +142,9 @@ class Analysis {
       return result;
     }
 
-    Buffer hits(host), counts(host);
-    run_on_worker([&] {
-      // A map that memory cannot hold is refused before the work.
-      counts.extend<std::uint32_t>(request.voxels() * channels * request.time_bins);
-      counts.clear();
-      analyzer_->map(request, seed, [&](MapPart const& part) {
-        hits.append<std::uint32_t>(host, part.hits);
-        counts.append<std::uint32_t>(host, part.counts);
-      });
-    });
-    columns_of<std::uint32_t>(std::move(hits), result).add("hits", 0, nb::dtype<std::uint32_t>());
-    columns_of<std::uint32_t>(std::move(counts), result).add("time_counts", 0, nb::dtype<std::uint32_t>());
+    MapPart whole = call([&] { return analyzer_->map(request, seed); });
+    result["hits"] = to_numpy(std::move(whole.hits));
+    result["time_counts"] = to_numpy(std::move(whole.counts));
     Vec3d const first = request.centre_of(0), last = request.centre_of(request.voxels() - 1);
     result["first_centre"] = nb::make_tuple(first.x, first.y, first.z);
     result["last_centre"] = nb::make_tuple(last.x, last.y, last.z);

@@ -111,5 +111,27 @@ TEST_P(Likelihoods, MapsHoldSolidAnglesAndArrivalTimes) {
   }
 }
 
+TEST_P(Likelihoods, AWholeMapIsItsPartsEndToEnd) {
+  Bench bench;
+  bench.add({sheet(100), "world", "world", "sensor"});
+  // So many bins make parts of two voxels.
+  MapRequest request{flash(), {{-1, -1, 0}, {1, 1, 300}}, {1, 1, 4}, 1000, 2, 6 << 20};
+  request.first_voxel = 1;
+  auto const analyzer = Analyzer::create(GetParam(), bench);
+  MapPart const whole = analyzer->map(request, 0);
+  ASSERT_EQ(whole.voxels, 3);
+  ASSERT_EQ(whole.counts.size(), 3 * request.time_bins);
+  std::vector<std::uint64_t> firsts;
+  analyzer->map(request, 0, [&](MapPart const& part) {
+    firsts.push_back(part.first_voxel);
+    std::size_t const skipped = part.first_voxel - whole.first_voxel;
+    EXPECT_GT(part.hits.back(), 0);
+    EXPECT_TRUE(std::equal(part.hits.begin(), part.hits.end(), &whole.hits[skipped]));
+    EXPECT_TRUE(
+        std::equal(part.counts.begin(), part.counts.end(), &whole.counts[skipped * request.time_bins]));
+  });
+  EXPECT_EQ(firsts, (std::vector<std::uint64_t>{1, 3}));
+}
+
 }  // namespace
 }  // namespace kodet::test

@@ -1,5 +1,6 @@
 #include <future>
 
+#include <kodet/backends/large_download.hpp>
 #include <kodet/core/stop.hpp>
 #include <kodet/daq/pipeline.hpp>
 #include <kodet/pdf/accumulators.hpp>
@@ -39,8 +40,9 @@ class AnalyzerOn final : public Analyzer {
   Histograms histograms(Light const& light, Binning const& binning, RunOptions const& options) override {
     HistogramAccumulator<Exec> accumulator(exec_, channels_, binning);
     // Mapping the result's memory takes as long as a GPU needs for the events, so it runs beside them.
-    auto storage = std::async(
-        std::launch::async, [size = channels_ * binning.bins()] { return std::vector<std::uint32_t>(size); });
+    std::size_t const size = channels_ * binning.bins();
+    auto storage = std::async(is_gpu<Exec> && size > 1 << 20 ? std::launch::async : std::launch::deferred,
+                              [size] { return std::vector<std::uint32_t>(size); });
     std::uint64_t const events = feed(accumulator, light, options);
     return accumulator.result(exec_, events, options.daq_copies, storage.get());
   }
@@ -74,42 +76,32 @@ class AnalyzerOn final : public Analyzer {
     return likelihood_.evaluate(exec_, observed, variations, use_charge);
   }
 
+  MapPart map(MapRequest const& request, std::uint64_t seed) override {
+    request.validate(channels_);
+    MapPart whole{request.first_voxel, request.voxels_to_make(), {}, {}};
+    std::size_t const cells = whole.voxels * channels_;
+    // A system that overcommits would grant more than it has, and kill the process much later.
+    if (cells * (request.time_bins + 1) > host_memory_bytes() / sizeof(std::uint32_t)) throw std::bad_alloc();
+    reserve_large(whole.hits, cells);
+    reserve_large(whole.counts, cells * request.time_bins);
+    map_in_parts(request, seed, [&](std::uint64_t, Counts const& hits, Counts const& counts) {
+      download_large(exec_, hits, whole.hits, whole.hits.size());
+      download_large(exec_, counts, whole.counts, whole.counts.size());
+    });
+    return whole;
+  }
+
   void map(MapRequest const& request, std::uint64_t seed,
            std::function<void(MapPart const&)> const& take) override {
     request.validate(channels_);
-    std::uint64_t const end = std::min(request.end_voxel, request.voxels());
-    if (request.first_voxel >= end) return;
-    std::uint64_t const photons_at_once = is_gpu<Exec> ? 1 << 28 : 1 << 22;
-    std::uint64_t const at_once =
-        clamp<std::uint64_t>(std::min((1 << 24) / (std::uint64_t{channels_} * request.time_bins),
-                                      photons_at_once / request.photons),
-                             1, end - request.first_voxel);
-    auto const totals = allocate<std::uint32_t>(exec_, "kodet::map::hits", at_once * channels_);
-    auto const counts =
-        allocate<std::uint32_t>(exec_, "kodet::map::counts", totals.size() * request.time_bins);
     MapPart part;
-    for (part.first_voxel = request.first_voxel; part.first_voxel < end; part.first_voxel += part.voxels) {
-      part.voxels = std::min(at_once, end - part.first_voxel);
-      FlashEvents light{request.flash, request.photons, part.voxels, part.first_voxel};
-      light.flash.time = 0;
-      for (std::uint64_t i = 0; i < part.voxels; ++i)
-        light.positions.push_back(request.centre_of(part.first_voxel + i));
-      Kokkos::deep_copy(exec_, totals, 0);
-      Kokkos::deep_copy(exec_, counts, 0);
-      for_each_batch_of_hits(light, {seed}, [&](Array<Hit const, Exec> const& hits) {
-        Kokkos::parallel_for("kodet::map::count", Range<Exec>(exec_, 0, hits.size()),
-                             CountMapHits{hits.data(),
-                                          static_cast<std::uint32_t>(part.first_voxel),
-                                          channels_,
-                                          request.time_bins,
-                                          {0, request.longest_time},
-                                          totals.data(),
-                                          counts.data()});
-      });
-      download(exec_, slice(totals, 0, part.voxels * channels_), part.hits);
-      download(exec_, slice(counts, 0, part.hits.size() * request.time_bins), part.counts);
+    map_in_parts(request, seed, [&](std::uint64_t first_voxel, Counts const& hits, Counts const& counts) {
+      part.first_voxel = first_voxel;
+      part.voxels = hits.size() / channels_;
+      download_large(exec_, hits, part.hits);
+      download_large(exec_, counts, part.counts);
       take(part);
-    }
+    });
   }
 
   DaqResponse const& response() const override { return response_; }
@@ -118,6 +110,43 @@ class AnalyzerOn final : public Analyzer {
   std::uint32_t medium_at(Vec3d point) const override { return pipeline_.scene().medium_at(exec_, point); }
 
  private:
+  using Counts = Array<std::uint32_t, Exec>;
+
+  /// Calls take(first voxel, hits, counts) for each part.
+  void map_in_parts(MapRequest const& request, std::uint64_t seed,
+                    std::function<void(std::uint64_t, Counts const&, Counts const&)> const& take) {
+    if (request.voxels_to_make() == 0) return;
+    std::uint64_t const end = request.first_voxel + request.voxels_to_make();
+    std::uint64_t const photons_at_once = is_gpu<Exec> ? 1 << 28 : 1 << 22;
+    std::uint64_t const at_once =
+        clamp<std::uint64_t>(std::min((1 << 24) / (std::uint64_t{channels_} * request.time_bins),
+                                      photons_at_once / request.photons),
+                             1, end - request.first_voxel);
+    auto const totals = allocate<std::uint32_t>(exec_, "kodet::map::hits", at_once * channels_);
+    auto const counts =
+        allocate<std::uint32_t>(exec_, "kodet::map::counts", totals.size() * request.time_bins);
+    for (std::uint64_t first = request.first_voxel; first < end; first += at_once) {
+      std::uint64_t const voxels = std::min(at_once, end - first);
+      FlashEvents light{request.flash, request.photons, voxels, first};
+      light.flash.time = 0;
+      for (std::uint64_t i = 0; i < voxels; ++i) light.positions.push_back(request.centre_of(first + i));
+      Kokkos::deep_copy(exec_, totals, 0);
+      Kokkos::deep_copy(exec_, counts, 0);
+      for_each_batch_of_hits(light, {seed}, [&](Array<Hit const, Exec> const& hits) {
+        Kokkos::parallel_for("kodet::map::count", Range<Exec>(exec_, 0, hits.size()),
+                             CountMapHits{hits.data(),
+                                          static_cast<std::uint32_t>(first),
+                                          channels_,
+                                          request.time_bins,
+                                          {0, request.longest_time},
+                                          totals.data(),
+                                          counts.data()});
+      });
+      take(first, slice(totals, 0, voxels * channels_),
+           slice(counts, 0, voxels * channels_ * request.time_bins));
+    }
+  }
+
   template <class Accumulator>
   std::uint64_t feed(Accumulator& accumulator, Light const& light, RunOptions const& options) {
     std::uint64_t const events = events_in(light);

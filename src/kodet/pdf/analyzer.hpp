@@ -46,6 +46,8 @@ class Analyzer {
   virtual std::vector<Estimate> likelihood(Observation const& observed,
                                            std::vector<Variation> const& variations, bool use_charge) = 0;
 
+  /// Throws std::bad_alloc at once if the host's memory cannot hold the map.
+  virtual MapPart map(MapRequest const& request, std::uint64_t seed) = 0;
   /// Hands the map to `take` in parts, so that memory stays bounded.
   virtual void map(MapRequest const& request, std::uint64_t seed,
                    std::function<void(MapPart const&)> const& take) = 0;

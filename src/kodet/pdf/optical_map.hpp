@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include <kodet/geometry/box.hpp>
@@ -20,6 +21,9 @@ struct MapRequest {
   std::uint64_t first_voxel = 0, end_voxel = ~std::uint64_t{0};
 
   std::uint64_t voxels() const { return std::uint64_t{shape[0]} * shape[1] * shape[2]; }
+  std::uint64_t voxels_to_make() const {
+    return std::max(std::min(end_voxel, voxels()), first_voxel) - first_voxel;
+  }
   Vec3d centre_of(std::uint64_t voxel) const;
   void validate(std::uint32_t channels) const;
 };

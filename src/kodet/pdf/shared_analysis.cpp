@@ -14,14 +14,9 @@ auto settings_and_sums(KernelSums& of) { return std::tie(of.window, of.observed,
 }  // namespace
 
 FlashEvents share_of(Ranks const& ranks, FlashEvents const& light) {
-  if (!light.positions.empty() && light.positions.size() != light.events)
-    throw InputError("there are ", light.events, " events but ", light.positions.size(), " positions");
   std::uint64_t const first = light.events * ranks.rank() / ranks.size();
   std::uint64_t const end = light.events * (ranks.rank() + 1) / ranks.size();
-  FlashEvents share{light.flash, light.photons, end - first, light.first_event + first};
-  if (!light.positions.empty())
-    share.positions.assign(light.positions.data() + first, light.positions.data() + end);
-  return share;
+  return light.slice(first, end - first);
 }
 
 template <class Result>
@@ -55,7 +50,7 @@ void make_map(Ranks& ranks, Analyzer& analyzer, MapRequest const& request, std::
       return std::tie(part.first_voxel, part.voxels, part.hits, part.counts);
     };
     Turns<MapPart, decltype(members)> turns(ranks, take, members);
-    std::uint64_t const end = std::min(request.end_voxel, request.voxels());
+    std::uint64_t const end = request.first_voxel + request.voxels_to_make();
     // Several turns for each rank, of at most 2^24 photons and 16 MiB of results where a voxel allows.
     std::uint64_t const bins = std::uint64_t{analyzer.channels()} * request.time_bins;
     std::uint64_t const at_once = std::max<std::uint64_t>(
