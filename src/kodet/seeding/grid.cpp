@@ -68,12 +68,12 @@ struct MakeKeys {
   }
 };
 
-/// Item i stores the i-th sorted point and finds the i-th cell.
+/// Item i stores the i-th sorted point, and one item in `spacing` finds a cell.
 struct FillCells {
   SpacePoint const* points;
   std::uint64_t const* keys;
   std::uint32_t const* indices;
-  int point_count, cells, cells_per_event;
+  int point_count, cells, cells_per_event, spacing;
   float *r, *z;
   PointXY* xy;
   int* cell_begin;
@@ -89,8 +89,10 @@ struct FillCells {
     } else if (i < point_count + crew::overrun) {
       r[i] = z[i] = 0;
     }
-    if (i <= cells) cell_begin[i] = first_not(0, point_count, [&](int p) { return cell_of(keys[p]) < i; });
-    if (i == cells) summary[points_in_grid] = cell_begin[i];
+    int const cell = static_cast<int>(i) / spacing;
+    if (cell > cells || cell * spacing != i) return;
+    cell_begin[cell] = first_not(0, point_count, [&](int p) { return cell_of(keys[p]) < cell; });
+    if (cell == cells) summary[points_in_grid] = cell_begin[cell];
   }
 
   /// An event's extreme radii are at the ends of its cells.
@@ -202,10 +204,12 @@ void Grid<Exec>::build(Exec const& exec, Array<SpacePoint const, Exec> const& po
   auto const sorted = sorter_.sort(exec, radius_bits + crew::bit_width(cells));
   data_ = {r_.data(),          z_.data(),      xy_.data(),     sorted.values.data(),
            cell_begin_.data(), z_bins_.data(), middles_.data()};
-  Kokkos::parallel_for("kodet::seeding::fill_cells",
-                       crew::light_range(exec, std::max(count + crew::overrun, cells + 1)),
+  int const items = std::max(count + crew::overrun, cells + 1);
+  // A CPU's first thread would otherwise find every cell.
+  int const spacing = is_gpu<Exec> ? 1 : items / (cells + 1);
+  Kokkos::parallel_for("kodet::seeding::fill_cells", crew::light_range(exec, items),
                        FillCells{points.data(), sorted.keys.data(), sorted.values.data(), count, cells,
-                                 binning.cells_per_event(), r_.data(), z_.data(), xy_.data(),
+                                 binning.cells_per_event(), spacing, r_.data(), z_.data(), xy_.data(),
                                  cell_begin_.data(), summary.data()});
   Kokkos::parallel_scan("kodet::seeding::list_middles", crew::light_range(exec, count),
                         ListMiddles{binning, data_, sorted.keys.data(), count, cells, -rules_.bottoms.dr.high,
