@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <iostream>
 
 #include <CLI/CLI.hpp>
@@ -17,6 +18,8 @@
 #include <kodet/core/version.hpp>
 
 int main(int argc, char** argv) {
+  // CUDA takes about 20 ms to make and remove each of its 8 queues, and no command has more than 2 streams.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", 0);
   // Every file is closed before the end, and HDF5 1.10 would crash at exit over one that failed to close.
   H5dont_atexit();
   kodet::cli::end_cleanly_on_signals();
