@@ -63,6 +63,33 @@ Mesh all_copies(Mesh const& mesh, std::vector<Transform> const& transforms) {
   return result;
 }
 
+Detector crystal_array(int side, double gap, Geant4Surface const& wrapping) {
+  constexpr double width = 3.125;
+  SceneDescription scene{"air"};
+  scene.materials = {{.name = "air"},
+                     {.name = "crystal",
+                      .refractive_index = {{300, 1.86}, {600, 1.8}},
+                      .absorption_length = {{300, 200}, {600, 600}}}};
+  scene.surfaces = {{"wrapping", wrapping},
+                    {"window", Geant4Surface{.metal = true, .reflectivity = 0, .efficiency = 0.4}}};
+  scene.volumes = {{"hall"}, {"crystal", "hall", "wrapping", {{"sensor", "window"}}}, {"sensor", "hall"}};
+  auto const box = [](std::string const& name, Vec3d size, std::string const& material) {
+    return Solid{name, {{.mesh = make_box(size), .inside = material, .outside = "air", .volume = name}}};
+  };
+  scene.solids = {box("crystal", {width, width, 20}, "crystal"), box("sensor", {width, width, 1}, "air"),
+                  box("hall", {10.0 * side, 10.0 * side, 100}, "air")};
+  scene.placements = {{"crystal", {}}, {"sensor", {}, true}, {"hall"}};
+  // Like most lengths in a real file, this offset is no float.
+  auto const offset = [&](int i) { return (i - side / 2.0) * (width + gap) + 0.1; };
+  for (int row = 0; row < side; ++row) {
+    for (int column = 0; column < side; ++column) {
+      scene.placements[0].transforms.push_back({{offset(row), offset(column), 0}});
+      scene.placements[1].transforms.push_back({{offset(row), offset(column), 10.5}});
+    }
+  }
+  return {scene, {{offset(side / 2), offset(side / 2), 0}, 0, 400, 440}};
+}
+
 }  // namespace
 
 Detector scintillator(int tubes) {
@@ -147,6 +174,17 @@ Detector coated_tubes(int tubes) {
   }
   detector.scene.surfaces[1].model = filter;
   return detector;
+}
+
+Detector touching_crystals(int side) { return crystal_array(side, 0, {.metal = true, .reflectivity = 0.97}); }
+
+Detector ground_crystals(int side) {
+  return crystal_array(side, 0.2,
+                       {.finish = Finish::ground_back_painted,
+                        .sigma_alpha = 0.1,
+                        .reflectivity = 0.97,
+                        .lobe = 1,
+                        .gap_index = Spectrum(1)});
 }
 
 }  // namespace kodet::bench

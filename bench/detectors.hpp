@@ -26,4 +26,10 @@ Detector tank(int tubes);
 /// A sphere of tubes with thin-film cathodes and dichroic cones.
 Detector coated_tubes(int tubes);
 
+/// A square array of mirrored crystals that touch each other and their sensors, as nested volumes.
+Detector touching_crystals(int side);
+
+/// The same with gaps between the crystals, which are ground and painted beyond a film of air.
+Detector ground_crystals(int side);
+
 }  // namespace kodet::bench
