@@ -27,6 +27,22 @@ TEST(RandomStream, NeighbouringDrawsAreIndependent) {
   for (auto const& sample : products) EXPECT_TRUE(test::has_mean(sample, 0));
 }
 
+TEST(RandomStream, TheFifthNumberIsUniformAndIndependentOfTheFour) {
+  std::vector<double> fifths;
+  std::vector<std::vector<double>> sums(4);
+  for (std::uint32_t i = 0; i < 100000; ++i) {
+    FiveUniforms const u = RandomStream{5}.draw_five(0, i);
+    fifths.push_back(u.e);
+    float const others[] = {u.a, u.b, u.c, u.d};
+    // Around a circle, a sum or difference stays uniform only if its terms do not follow each other.
+    for (int j = 0; j < 4; ++j)
+      sums[j].push_back(std::fmod(1.0 + u.e + (i % 2 == 0 ? others[j] : -others[j]), 1));
+  }
+  auto const uniform = [](double x) { return x; };
+  EXPECT_TRUE(test::follows(fifths, uniform));
+  for (auto const& sample : sums) EXPECT_TRUE(test::follows(sample, uniform));
+}
+
 TEST(RandomStream, GivesNormalNumbers) {
   std::vector<double> sample;
   for (std::uint32_t i = 0; i < 50000; ++i) {

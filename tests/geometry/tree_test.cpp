@@ -1,9 +1,11 @@
+#include <memory>
 #include <random>
 
-#include <kodet/geometry/bvh_builder.hpp>
+#include <kodet/geometry/group_search.hpp>
 #include <kodet/geometry/ray.hpp>
 #include <kodet/geometry/shapes.hpp>
 
+#include "../support/built_tree.hpp"
 #include "../support/testing.hpp"
 
 namespace kodet {
@@ -19,43 +21,35 @@ struct CountingBoxes : LaneBoxes {
   }
 };
 
-struct CountingTree {
-  bvh::HostTree host;
-  std::vector<CountingBoxes> nodes;
+using CountingTree = test::BuiltTree<CountingBoxes>;
 
-  explicit CountingTree(Assembly const& assembly)
-      : host(bvh::build_tree(assembly, CountingBoxes::width)),
-        nodes(host.children.size() / CountingBoxes::width) {
-    for (std::size_t i = 0; i < host.children.size(); ++i)
-      nodes[i / CountingBoxes::width].set(i % CountingBoxes::width, host.children[i]);
+/// Balls that are crowded in the middle and apart further out. Some pierce the wall.
+struct Balls {
+  Mesh ball = make_sphere(30, 12);
+  Mesh wall = make_sphere(600, 64);
+  Assembly assembly{{{&ball}, {&wall}}, {{1, {}}}};
+  std::mt19937 random{2};
+  std::normal_distribution<double> normal;
+
+  Balls() {
+    for (int i = 0; i < 1500; ++i)
+      assembly.placements.push_back(
+          {0, {point(i < 100 ? 30 : 500), rotation_from_z_to(normalized(point(1)))}});
   }
 
-  bvh::Tree<CountingBoxes> tree() const {
-    return {host.frame,          nodes.data(),          host.triangles.data(),
-            host.sources.data(), host.instances.data(), host.neighbourhoods.data()};
-  }
+  Vec3d point(double sigma) { return sigma * Vec3d{normal(random), normal(random), normal(random)}; }
 };
 
 TEST(Tree, StartingAtAnyInstanceFindsTheSameCrossingAndAtANearOneSooner) {
-  std::mt19937 random(2);
-  std::normal_distribution<double> normal;
-  auto const point = [&](double sigma) {
-    return sigma * Vec3d{normal(random), normal(random), normal(random)};
-  };
-  // The balls are crowded in the middle and apart further out, and some pierce the wall.
-  Mesh const ball = make_sphere(30, 12);
-  Mesh const wall = make_sphere(600, 64);
-  Assembly assembly{{{&ball}, {&wall}}, {{1, {}}}};
-  for (int i = 0; i < 1500; ++i)
-    assembly.placements.push_back({0, {point(i < 100 ? 30 : 500), rotation_from_z_to(normalized(point(1)))}});
-  CountingTree const built(assembly);
+  Balls balls;
+  CountingTree const built(balls.assembly);
 
   std::size_t from_the_root = 0;
   std::size_t from_nearby = 0;
   for (std::uint32_t i = 0; i < 60000; ++i) {
     auto const instance = static_cast<std::uint32_t>(i % built.host.instances.size());
-    Vec3d const origin = built.host.instances[instance].position + point(i % 7 == 0 ? 40 : 10);
-    Vec3f const direction = i % 11 == 0 ? Vec3f{0, 1, 0} : Vec3f(normalized(point(1)));
+    Vec3d const origin = built.host.instances[instance].position + balls.point(i % 7 == 0 ? 40 : 10);
+    Vec3f const direction = i % 11 == 0 ? Vec3f{0, 1, 0} : Vec3f(normalized(balls.point(1)));
     auto const search = [&](std::uint32_t nearby, std::size_t& total) {
       bvh::NearestCrossing nearest{infinity, infinity};
       visits = 0;
@@ -69,6 +63,34 @@ TEST(Tree, StartingAtAnyInstanceFindsTheSameCrossingAndAtANearOneSooner) {
     ASSERT_EQ(search(instance / 2, ignored), expected);
   }
   EXPECT_LT(from_nearby, 0.8 * from_the_root);
+}
+
+TEST(Tree, AGroupFindsWhatEachOfItsRaysFindsAlone) {
+  Balls balls;
+  test::BuiltTree<VectorBoxes> const built(balls.assembly);
+  auto const group = std::make_unique<bvh::GroupSearch>(built.tree());
+  for (std::uint32_t round = 0; round < 600; ++round) {
+    std::vector<bvh::NearestCrossing> alone, together;
+    for (std::uint32_t ray = 0; ray <= round % bvh::GroupSearch::capacity; ++ray) {
+      auto const instance = static_cast<std::uint32_t>((64 * round + ray) % built.host.instances.size());
+      Vec3d const origin = built.host.instances[instance].position + balls.point(20);
+      Vec3f const direction = ray % 11 == 0 ? Vec3f{-0.0F, -1, 0} : Vec3f(normalized(balls.point(1)));
+      float const limit = ray % 5 == 0 ? 25 : infinity;
+      together.push_back({limit, limit});
+      group->start(ray, origin, direction, limit, ray % 3 == 0 ? bvh::none : instance);
+      bvh::traverse(built.tree(), origin, direction, alone.emplace_back(together.back()));
+    }
+    for (std::size_t left = together.size(); left > 0;) {
+      auto const ended = group->run(together.data());
+      ASSERT_FALSE(ended.empty());
+      left -= ended.size();
+      for (std::uint32_t const ray : ended) {
+        ASSERT_EQ(together[ray].slot, alone[ray].slot);
+        ASSERT_EQ(together[ray].instance, alone[ray].instance);
+        ASSERT_FLOAT_EQ(static_cast<float>(together[ray].distance), static_cast<float>(alone[ray].distance));
+      }
+    }
+  }
 }
 
 TEST(Tree, AxisParallelRaysVisitNoMoreNodesThanOthers) {

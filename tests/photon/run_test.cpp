@@ -33,6 +33,7 @@ TEST_P(Runs, GiveTheSameBitsForAnyBatchSize) {
 TEST_P(Runs, GiveTheSameBitsInLargeBatchesAsInSmallOnes) {
   if (GetParam() != Backend::cuda) GTEST_SKIP() << "only a GPU has another kernel for large batches";
   Simulator simulator(GetParam(), busy_detector());
+  ASSERT_GT(simulator.scene_bytes(), 300'000) << "a small tree has one kernel for all batches";
   FlashEvents const light{flash({100, 0, 0}, 380), 4'000'000};
   SimulationOptions options;
   options.keep_photons = FlagFilter{};

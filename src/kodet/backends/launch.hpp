@@ -1,7 +1,6 @@
 #pragma once
 
-#include <atomic>
-
+#include <kodet/backends/chunks.hpp>
 #include <kodet/backends/kokkos.hpp>
 #include <kodet/core/math.hpp>
 
@@ -21,17 +20,6 @@ void launch_bounded(char const* label, Exec const& exec, std::int64_t count, Fun
                                     Kokkos::Experimental::WorkItemProperty::HintLightWeight),
       functor);
 }
-
-template <class Worker>
-struct WholeItems {
-  Worker worker;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t item) const {
-    typename Worker::State state;
-    for (bool busy = worker.begin(static_cast<std::uint32_t>(item), state); busy;)
-      busy = worker.advance(state);
-  }
-};
 
 template <class Worker>
 struct RefilledLanes {
@@ -61,6 +49,7 @@ struct RefilledLanes {
         drained = first + __popc(idle) >= count;
         continue;
       }
+
       if (idle == warp) return;
       if (busy) busy = worker.advance(state);
     }
@@ -70,41 +59,43 @@ struct RefilledLanes {
 
 }  // namespace detail
 
+/// Runs work(chunks) on each of a CPU's threads, which share out `count` items through it.
+template <class Exec, class Work>
+void on_each_thread(char const* label, Exec const& exec, std::int64_t count, Work const& work) {
+  Chunks chunks(count, exec.concurrency());
+  Kokkos::parallel_for(label, Range<Exec>(exec, 0, exec.concurrency()), [&](std::int64_t) { work(chunks); });
+}
+
 /// Runs functor(i) for i below `count`, with registers for `Blocks` blocks on each multiprocessor.
 template <int Blocks, class Exec, class Functor>
 void for_each_uneven(char const* label, Exec const& exec, std::int64_t count, Functor const& functor) {
   if constexpr (is_gpu<Exec>) {
     detail::launch_bounded<Blocks>(label, exec, count, functor);
   } else {
-    // Kokkos's own dynamic schedule spins while it waits, which is ruinous on a busy machine.
-    std::int64_t const chunk = clamp<std::int64_t>(count / (64 * exec.concurrency()), 16, 1024);
-    std::atomic<std::int64_t> next = 0;
-    Kokkos::parallel_for(label, Range<Exec>(exec, 0, exec.concurrency()), [&](std::int64_t) {
-      for (std::int64_t first = next.fetch_add(chunk); first < count; first = next.fetch_add(chunk)) {
-        for (std::int64_t i = first; i < kodet::min(first + chunk, count); ++i) functor(i);
+    on_each_thread(label, exec, count, [&](Chunks& chunks) {
+      for (Chunks::Run run = chunks.take(); !run.empty(); run = chunks.take()) {
+        for (std::int64_t i = run.first; i < run.end; ++i) functor(i);
       }
     });
   }
 }
 
-/// Runs items that take an unknown number of steps: worker.begin(i, state), then worker.advance(state),
-/// for as long as they return true. On a GPU, a lane that finishes takes the next item while the others go
-/// on.
+/// Runs items that take an unknown number of steps on a GPU: worker.begin(i, state), then
+/// worker.advance(state), for as long as they return true. A lane that finishes takes the next item while the
+/// others go on.
 template <class Exec>
 class StepLauncher {
  public:
+  /// `prefer_registers` runs half as many threads, with twice the registers each.
   template <class Worker>
-  void run(char const* label, Exec const& exec, std::uint32_t count, Worker const& worker) {
-    if constexpr (is_gpu<Exec>) {
-      // Few items take as long as the slowest of them, which goes faster with more registers.
-      constexpr std::uint32_t few_per_multiprocessor = 12'000;
-      if (count < few_per_multiprocessor * multiprocessors(exec)) {
-        launch<4>(label, exec, count, worker);
-      } else {
-        launch<8>(label, exec, count, worker);
-      }
+  void run(char const* label, Exec const& exec, std::uint32_t count, bool prefer_registers,
+           Worker const& worker) {
+    // Few items take as long as the slowest of them, which goes faster with more registers.
+    constexpr std::uint32_t few_per_multiprocessor = 12'000;
+    if (prefer_registers || count < few_per_multiprocessor * multiprocessors(exec)) {
+      launch<4>(label, exec, count, worker);
     } else {
-      for_each_uneven<1>(label, exec, count, detail::WholeItems<Worker>{worker});
+      launch<8>(label, exec, count, worker);
     }
   }
 

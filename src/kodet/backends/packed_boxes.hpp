@@ -29,16 +29,33 @@ struct alignas(16) PackedBox {
 /// A ray, ready to be tested against the boxes of one grid.
 class GridRay {
  public:
+  GridRay() = default;
   KODET_FUNCTION GridRay(BoxGrid const& grid, Vec3d origin, Vec3f direction) {
+    // A tiny slope in place of 0 keeps axis-parallel rays on the ordinary path, free of NaN.
+    constexpr float least_slope = 1e-18F;
+#ifdef KODET_AVX2
+    __m128 const sign = _mm_set1_ps(-0.0F);
+    __m128 const slopes = _mm_setr_ps(direction.x, direction.y, direction.z, direction.z);
+    __m128 const inverse = _mm_div_ps(_mm_or_ps(_mm_and_ps(sign, slopes), _mm_set1_ps(1)),
+                                      _mm_max_ps(_mm_andnot_ps(sign, slopes), _mm_set1_ps(least_slope)));
+    auto const* const floats = reinterpret_cast<float const*>(&grid);
+    __m128 const to_grid = _mm256_cvtpd_ps(_mm256_cvtps_pd(_mm_permute_ps(_mm_loadu_ps(floats), 0xA4)) -
+                                           _mm256_setr_pd(origin.x, origin.y, origin.z, origin.z));
+    __m128 const scale = _mm_permute_ps(_mm_loadu_ps(floats + 2), 0xF9) * inverse;
+    _mm_storeu_ps(scale_, scale);
+    _mm_storeu_ps(offset_, _mm_fmadd_ps(_mm_set1_ps(-0x1p23F), scale, to_grid * inverse));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(near_half_),
+                     _mm_srai_epi32(_mm_castps_si128(slopes), 31) & _mm_set1_epi32(upper_half));
+#else
     Vec3f const to_grid(Vec3d(grid.origin) - origin);
     for (int axis = 0; axis < 3; ++axis) {
-      // A tiny slope in place of 0 keeps axis-parallel rays on the ordinary path, free of NaN.
       float const inverse =
-          reciprocal(std::copysign(kodet::max(std::fabs(direction[axis]), 1e-18F), direction[axis]));
+          reciprocal(std::copysign(kodet::max(std::fabs(direction[axis]), least_slope), direction[axis]));
       scale_[axis] = grid.step[axis] * inverse;
       offset_[axis] = std::fma(-0x1p23F, scale_[axis], to_grid[axis] * inverse);
       near_half_[axis] = inverse < 0 ? upper_half : lower_half;
     }
+#endif
   }
 
   /// Whether the ray meets `box` between `start` and `limit`, neither negative, and a lower bound of where it
@@ -73,17 +90,34 @@ class GridRay {
   friend struct VectorBoxes;
 
   KODET_FUNCTION void distances(PackedBox const& box, float* near, float* far) const {
+#ifdef KODET_AVX2
+    __m128i const planes = _mm_load_si128(reinterpret_cast<__m128i const*>(&box));
+    auto const write = [&](__m128i halves, float* to) {
+      __m128i const biased = _mm_blend_epi16(_mm_srlv_epi32(planes, halves), _mm_set1_epi32(bias), 0xAA);
+      __m128 const result =
+          _mm_fmadd_ps(_mm_castsi128_ps(biased), _mm_loadu_ps(scale_), _mm_loadu_ps(offset_));
+      for (int axis = 0; axis < 3; ++axis) to[axis] = result[axis];
+    };
+    __m128i const halves = _mm_loadu_si128(reinterpret_cast<__m128i const*>(near_half_));
+    write(halves, near);
+    write(halves ^ _mm_set1_epi32(other_half), far);
+#else
     for (int axis = 0; axis < 3; ++axis) {
       near[axis] = std::fma(plane(box.planes[axis], near_half_[axis]), scale_[axis], offset_[axis]);
       far[axis] =
           std::fma(plane(box.planes[axis], near_half_[axis] ^ other_half), scale_[axis], offset_[axis]);
     }
+#endif
   }
 
-  static constexpr float shrink = 1 - 0x1p-20F;        // covers rounding that grows with the distance
-  static constexpr std::uint32_t bias = 0x4B000000;    // the bits of 2^23
-  static constexpr std::uint32_t lower_half = 0x0001;  // the halves' weights, a byte each
-  static constexpr std::uint32_t upper_half = 0x0100;
+  static constexpr float shrink = 1 - 0x1p-20F;      // covers rounding that grows with the distance
+  static constexpr std::uint32_t bias = 0x4B000000;  // the bits of 2^23
+#ifdef __CUDA_ARCH__
+  static constexpr std::uint32_t lower_half = 0x0001, upper_half = 0x0100;  // their weights, a byte each
+#else
+  static constexpr std::uint32_t lower_half = 0,
+                                 upper_half = 16;  // their first bits, and bytes in VectorBoxes
+#endif
   static constexpr std::uint32_t other_half = lower_half ^ upper_half;
 
   /// 2^23 plus one half of `planes`, without a conversion.
@@ -91,7 +125,7 @@ class GridRay {
 #ifdef __CUDA_ARCH__
     return __uint_as_float(__dp2a_lo(planes, half, bias));
 #else
-    return bit_cast<float>(bias | (half == upper_half ? planes >> 16 : planes & 0xFFFF));
+    return bit_cast<float>(bias | (planes >> half & 0xFFFF));
 #endif
   }
 
@@ -105,9 +139,10 @@ class GridRay {
 #endif
   }
 
-  float scale_[3];
-  float offset_[3];
-  std::uint32_t near_half_[3];
+  // The fourth entries only fill a CPU's vector.
+  float scale_[4];
+  float offset_[4];
+  std::uint32_t near_half_[4];
 };
 
 /// For one GPU lane: a 16-byte load for each box.
@@ -151,18 +186,18 @@ struct alignas(64) VectorBoxes {
     payloads[index] = box.payload;
   }
 
+  KODET_FUNCTION PackedBox box(int index) const {
+    PackedBox result{{}, payloads[index]};
+    for (int axis = 0; axis < 3; ++axis)
+      result.planes[axis] = planes[axis][0][index] | std::uint32_t{planes[axis][1][index]} << 16;
+    return result;
+  }
+
   template <class Visit>
   KODET_FUNCTION bool for_each_met(GridRay const& ray, float start, float limit, Visit& visit) const {
 #ifdef KODET_AVX2
-    __m256 entry = _mm256_set1_ps(start);
-    __m256 exit = _mm256_set1_ps(limit);
-    for (int axis = 0; axis < 3; ++axis) {
-      int const near = ray.near_half_[axis] == GridRay::upper_half ? 1 : 0;
-      entry = _mm256_max_ps(entry, distances(planes[axis][near], ray, axis));
-      exit = _mm256_min_ps(exit, distances(planes[axis][near ^ 1], ray, axis));
-    }
-    entry = _mm256_mul_ps(entry, _mm256_set1_ps(GridRay::shrink));
-    unsigned met = _mm256_movemask_ps(_mm256_cmp_ps(entry, exit, _CMP_LE_OQ));
+    __m256 entry;
+    unsigned met = _mm256_movemask_ps(missed(ray, start, limit, entry)) ^ 0xFF;
     if (met == 0) return false;
     alignas(32) float entries[width];
     _mm256_store_ps(entries, entry);
@@ -173,11 +208,8 @@ struct alignas(64) VectorBoxes {
     bool any = false;
     visit.start(infinity, 0);
     for (int index = 0; index < width; ++index) {
-      PackedBox box{};
-      for (int axis = 0; axis < 3; ++axis)
-        box.planes[axis] = planes[axis][0][index] | std::uint32_t{planes[axis][1][index]} << 16;
       float entry;
-      if (!ray.meets(box, start, limit, entry)) continue;
+      if (!ray.meets(box(index), start, limit, entry)) continue;
       visit.add(entry, payloads[index]);
       any = true;
     }
@@ -186,8 +218,22 @@ struct alignas(64) VectorBoxes {
   }
 
 #ifdef KODET_AVX2
+  /// GridRay::meets() for all boxes: a mask of those that the ray misses, and the others' entries.
+  __m256 missed(GridRay const& ray, float start, float limit, __m256& entry) const {
+    entry = _mm256_set1_ps(start);
+    __m256 exit = _mm256_set1_ps(limit);
+    for (int axis = 0; axis < 3; ++axis) {
+      std::size_t const near = ray.near_half_[axis];
+      entry = _mm256_max_ps(entry, distances(ray, axis, near));
+      exit = _mm256_min_ps(exit, distances(ray, axis, near ^ GridRay::other_half));
+    }
+    entry = _mm256_mul_ps(entry, _mm256_set1_ps(GridRay::shrink));
+    return _mm256_cmp_ps(entry, exit, _CMP_NLE_UQ);
+  }
+
  private:
-  static __m256 distances(std::uint16_t const* row, GridRay const& ray, int axis) {
+  __m256 distances(GridRay const& ray, int axis, std::size_t half) const {
+    char const* const row = reinterpret_cast<char const*>(planes[axis]) + half;
     __m256i const wide = _mm256_cvtepu16_epi32(_mm_load_si128(reinterpret_cast<__m128i const*>(row)));
     __m256 const biased = _mm256_castsi256_ps(_mm256_or_si256(wide, _mm256_set1_epi32(GridRay::bias)));
     return _mm256_fmadd_ps(biased, _mm256_set1_ps(ray.scale_[axis]), _mm256_set1_ps(ray.offset_[axis]));

@@ -16,6 +16,11 @@ struct Uniforms {
   float a, b, c, d;
 };
 
+/// A fifth comes from the lowest bytes of the four, which move those by less than 2^-24.
+struct FiveUniforms : Uniforms {
+  float e;
+};
+
 /// The random numbers of one work item, such as a photon. They are a pure function of the arguments
 /// (Philox4x32-10), so threads, batches and ranks cannot change them.
 struct RandomStream {
@@ -25,12 +30,19 @@ struct RandomStream {
 
   /// Each pair of `purpose` and `counter` gives numbers independent of every other pair's.
   KODET_FUNCTION Uniforms draw(std::uint8_t purpose, std::uint32_t counter) const {
+    return draw_five(purpose, counter);
+  }
+
+  KODET_FUNCTION FiveUniforms draw_five(std::uint8_t purpose, std::uint32_t counter) const {
     philox4x32_ctr_t const position{
         {static_cast<std::uint32_t>(item),
          static_cast<std::uint32_t>(item >> 32) | static_cast<std::uint32_t>(purpose) << 24, event, counter}};
     philox4x32_key_t const key{{static_cast<std::uint32_t>(seed), static_cast<std::uint32_t>(seed >> 32)}};
     philox4x32_ctr_t const bits = philox4x32_R(10, position, key);
-    return {uniform(bits.v[0]), uniform(bits.v[1]), uniform(bits.v[2]), uniform(bits.v[3])};
+    std::uint32_t const lowest =
+        bits.v[0] << 24 | (bits.v[1] & 0xFF) << 16 | (bits.v[2] & 0xFF) << 8 | (bits.v[3] & 0xFF);
+    return {{uniform(bits.v[0]), uniform(bits.v[1]), uniform(bits.v[2]), uniform(bits.v[3])},
+            uniform(lowest)};
   }
 
  private:

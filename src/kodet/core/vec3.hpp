@@ -6,7 +6,7 @@ namespace kodet {
 
 template <class T>
 struct Vec3 {
-  T x = 0, y = 0, z = 0;
+  T x{}, y{}, z{};
 
   Vec3() = default;
   KODET_FUNCTION constexpr Vec3(T first, T second, T third) : x(first), y(second), z(third) {}
@@ -45,6 +45,9 @@ template <class T>
 KODET_FUNCTION Vec3<T> normalized(Vec3<T> a) {
   return inverse_sqrt(dot(a, a)) * a;
 }
+
+/// normalized(), for a vector whose length is 1 but for rounding.
+KODET_FUNCTION Vec3f renormalized(Vec3f a) { return (1.5F - 0.5F * dot(a, a)) * a; }
 
 template <class T>
 KODET_FUNCTION T largest_magnitude(Vec3<T> a) {

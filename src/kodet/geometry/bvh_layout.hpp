@@ -50,6 +50,8 @@ struct alignas(32) Instance {
   BoxGrid grid;
   std::uint32_t root;
   std::uint32_t placement;
+
+  KODET_FUNCTION Vec3d local_point(Vec3d point) const { return to_local * (point - position); }
 };
 
 /// What holds for the tree as a whole.

@@ -49,8 +49,8 @@ class ExitCode {
       : centre_(geometry.bounds().centre()),
         radius_(static_cast<float>(largest_magnitude(geometry.bounds().size()) / 2)) {
     constexpr std::size_t smallest_batch = 1 << 18;
-    constexpr std::size_t smallest_geometry = 1 << 18;  // bytes; below it, all of the tree stays in cache
-    if (rays >= smallest_batch && geometry.bytes() >= smallest_geometry)
+
+    if (rays >= smallest_batch && !geometry.stays_in_cache())
       bits_ = rays < (1 << 21) ? 16 : direction_code_bits;
   }
 

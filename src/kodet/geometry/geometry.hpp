@@ -22,6 +22,7 @@ class Geometry {
 
   Boxd const& bounds() const { return frame_.bounds; }
   std::size_t bytes() const { return bytes_in(nodes_, triangles_, sources_, instances_, neighbourhoods_); }
+  bool stays_in_cache() const { return bytes() < (1 << 18); }
 
  private:
   bvh::Frame frame_;

@@ -40,6 +40,34 @@ struct NearestCrossing {
   }
 };
 
+/// The search for a ray's nearest hit, before and after the tree is gone through.
+struct HitQuery : NearestCrossing {
+  Vec3f direction;                     ///< Of a length that the tree can take.
+  float stretch = __builtin_nanf("");  ///< That length; NaN for an unusable ray.
+
+  KODET_FUNCTION HitQuery() : NearestCrossing{0, 0} {}
+
+  KODET_FUNCTION HitQuery(Vec3d origin, Vec3f given, float max_distance) : HitQuery() {
+    float const largest = largest_magnitude(given);
+    if (!(is_finite(Vec3f(origin)) && is_finite(given) && largest > 1e-37F) || std::isnan(max_distance))
+      return;
+    // Scaling by a power of two leaves the direction exactly as given.
+    direction = (1 / bit_cast<float>(bit_cast<std::uint32_t>(largest) & 0x7F800000)) * given;
+    stretch = length(direction);
+    distance = limit = max_distance / stretch;
+  }
+
+  KODET_FUNCTION bool needs_search() const { return limit > 0; }
+
+  template <class Node>
+  KODET_FUNCTION RayHit hit(Tree<Node> const& tree) const {
+    if (slot == none) return {std::isnan(stretch) ? stretch : infinity};
+    TriangleSource const source = tree.sources[slot];
+    return {static_cast<float>(distance * stretch), tree.placement(slot, instance), source.part,
+            source.triangle};
+  }
+};
+
 }  // namespace bvh
 
 /// The nearest triangle ahead of `origin` and nearer than `max_distance`, for use inside a kernel.
@@ -47,20 +75,9 @@ struct NearestCrossing {
 template <class Node>
 KODET_FUNCTION RayHit nearest_hit(bvh::Tree<Node> const& tree, Vec3d origin, Vec3f direction,
                                   float max_distance = infinity) {
-  float const largest = largest_magnitude(direction);
-  if (!(is_finite(Vec3f(origin)) && is_finite(direction) && largest > 1e-37F) || std::isnan(max_distance)) {
-    return {__builtin_nanf("")};
-  }
-  if (max_distance <= 0) return {};
-  // Scaling by a power of two leaves the direction exactly as given.
-  Vec3f const scaled = (1 / bit_cast<float>(bit_cast<std::uint32_t>(largest) & 0x7F800000)) * direction;
-  float const stretch = length(scaled);
-  bvh::NearestCrossing nearest{max_distance / stretch, max_distance / stretch};
-  bvh::traverse(tree, origin, scaled, nearest);
-  if (nearest.slot == bvh::none) return {};
-  bvh::TriangleSource const source = tree.sources[nearest.slot];
-  return {static_cast<float>(nearest.distance * stretch), tree.placement(nearest.slot, nearest.instance),
-          source.part, source.triangle};
+  bvh::HitQuery query(origin, direction, max_distance);
+  if (query.needs_search()) bvh::traverse(tree, origin, query.direction, query);
+  return query.hit(tree);
 }
 
 }  // namespace kodet

@@ -1,5 +1,6 @@
 #include <kodet/backends/launch.hpp>
 #include <kodet/geometry/direction_sort.hpp>
+#include <kodet/geometry/group_cast.hpp>
 #include <kodet/geometry/ray_caster.hpp>
 
 namespace kodet {
@@ -76,9 +77,16 @@ void RayCaster<Exec>::nearest_hits(Exec const& exec, Geometry<Exec> const& geome
     throw InputError("there are ", rays.size(), " rays but room for ", hits.size(), " hits");
   ProfiledRegion const region("kodet::nearest_hits");
 
-  CastRays<typename Geometry<Exec>::Node> const kernel{geometry.tree(), rays.data(),
-                                                       tracing_order(exec, geometry, rays), hits.data()};
-  for_each_uneven<8>("kodet::nearest_hits", exec, rays.size(), kernel);
+  std::uint32_t const* const order = tracing_order(exec, geometry, rays);
+  char const* const label = "kodet::nearest_hits";
+  if constexpr (is_gpu<Exec>) {
+    for_each_uneven<8>(label, exec, rays.size(),
+                       CastRays<LaneBoxes>{geometry.tree(), rays.data(), order, hits.data()});
+  } else {
+    on_each_thread(label, exec, rays.size(), [&](Chunks& chunks) {
+      cast_in_groups(geometry.tree(), rays.data(), order, hits.data(), chunks);
+    });
+  }
 }
 
 #define KODET_INSTANTIATE(Exec) template class RayCaster<Exec>;

@@ -111,9 +111,10 @@ KODET_FUNCTION void traverse(Tree<Node> const& tree, Vec3d origin, Vec3f directi
       std::uint32_t slot = first_of(child);
       KODET_GPU_UNROLL(1)
       do {
-        Crossing crossing{0, 0, slot, instance};
-        if (crosses(read_only(tree.triangles[slot]), local_origin, local_direction, rounding, crossing))
-          visitor.add(crossing);
+        Triangle const triangle = read_only(tree.triangles[slot]);
+        auto const passage = passage_through(triangle, local_origin, local_direction, rounding);
+        if (passage.crosses)
+          visitor.add(crossing_of(triangle, slot, instance, passage.distance_times_area, 1 / passage.area));
       } while (++slot < end);
       child = order.pop(visitor.limit);
     }
@@ -133,7 +134,7 @@ KODET_FUNCTION void traverse(Tree<Node> const& tree, Vec3d origin, Vec3f directi
       if (enters) {
         instance = first_of(child);
         Instance const record = read_only(tree.instances[instance]);
-        local_origin = record.to_local * (origin - record.position);
+        local_origin = record.local_point(origin);
         local_direction = record.to_local * local_direction;
         grid = record.grid;
         child = record.root;

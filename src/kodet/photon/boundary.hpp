@@ -29,22 +29,33 @@ KODET_FUNCTION Boundary boundary_between(bvh::Frame const& frame, Face const& fa
   return {stop, static_cast<float>(last + margin - stop) * (1 + 0x1p-23F), face};
 }
 
-/// Finds the nearest crossing, and whether any other touches it.
+/// The most faces that one boundary can have.
+inline constexpr int max_touching = 12;
+
+/// Finds the nearest crossing, and those that touch it.
 struct NearestAndNeighbours {
   float limit;
-  bvh::Crossing nearest{infinity, 0, bvh::none, bvh::none};
-  bool crowded = false;
+  bvh::Crossing*
+      crossings;  ///< Room for max_touching, apart from what stays in registers. The nearest is first.
+  int count = 0;  ///< More than the room if some were left out.
 
   KODET_FUNCTION void add(bvh::Crossing const& crossing) {
     if (static_cast<float>(crossing.distance - crossing.contact) > limit) return;
-    if (crossing.slot == nearest.slot && crossing.instance == nearest.instance) return;
-    auto const gap = static_cast<float>(crossing.distance - nearest.distance);
-    bool const touches = std::fabs(gap) <= kodet::max(crossing.contact, nearest.contact);
-    crowded = touches || (crowded && gap >= 0);
-    if (gap < 0) {
-      nearest = crossing;
-      limit = bvh::upper_bound(crossing.distance + crossing.contact);
+    if (count == 0) {
+      count = 1;
+    } else {
+      bvh::Crossing const nearest = crossings[0];
+      if (crossing.is_of_same_face(nearest)) return;
+      auto const gap = static_cast<float>(crossing.distance - nearest.distance);
+      if (std::fabs(gap) <= kodet::max(crossing.contact, nearest.contact)) {
+        crossings[kodet::min(count++, max_touching - 1)] = gap < 0 ? nearest : crossing;
+      } else if (gap < 0) {
+        count = 1;
+      }
+      if (gap >= 0) return;
     }
+    crossings[0] = crossing;
+    limit = bvh::upper_bound(crossing.distance + crossing.contact);
   }
 };
 

@@ -12,7 +12,7 @@ namespace kodet {
 struct Bulk {
   float refractive_index;
   float group_index;
-  float scattering_length;
+  float scattering_rate;
   float absorption_rate;  ///< Of the absorptions that are sampled.
   float fading_rate;      ///< Of those that only lower a weighted photon's weight.
 };
@@ -30,7 +30,7 @@ KODET_FUNCTION Bulk bulk_at(optics::Optics const& optics, std::uint32_t medium, 
     reemitted += component.b / component.a;
     lost += kodet::max(1 - component.b, 0.0F) / component.a;
   }
-  return {values.a, values.b, values.d, weighted ? reemitted : reemitted + lost, weighted ? lost : 0};
+  return {values.a, values.b, 1 / values.d, weighted ? reemitted : reemitted + lost, weighted ? lost : 0};
 }
 
 /// How far a photon would fly in an endless medium, and what it would meet there.
@@ -39,9 +39,24 @@ struct Flight {
   bool scatters = false;
 };
 
-KODET_FUNCTION Flight flight_of(Bulk const& bulk, float scattering_depth, float absorption_depth) {
-  float const to_scatter = scattering_depth * bulk.scattering_length;
-  float const to_absorb = absorption_depth / bulk.absorption_rate;
+/// Uses up u.e, and u.d if the flight ends in the bulk.
+KODET_FUNCTION Flight natural_flight(Bulk const& bulk, FiveUniforms const& u) {
+  float const rate = bulk.scattering_rate + bulk.absorption_rate;
+  // No draw could end a flight within any scene.
+  if (rate < 1e-25F) return {};
+  return {-std::log(u.e) / rate, u.d * rate >= bulk.absorption_rate};
+}
+
+/// A first flight that scatters within `room`, or does not, as demanded. The weight pays for the demand.
+KODET_FUNCTION Flight biased_flight(Bulk const& bulk, Uniforms const& u, bool forbidden, float room,
+                                    float& weight) {
+  float const depth_ahead = room * bulk.scattering_rate;
+  float const chance = forbidden ? std::exp(-depth_ahead) : -std::expm1(-depth_ahead);
+  weight *= chance;
+  float const depth =
+      forbidden ? infinity : kodet::min(-std::log1p(-u.a * chance), depth_ahead * (1 - 0x1p-20F));
+  float const to_scatter = depth / bulk.scattering_rate;
+  float const to_absorb = -std::log(u.b) / bulk.absorption_rate;
   return {kodet::min(to_scatter, to_absorb), to_scatter < to_absorb};
 }
 
@@ -77,7 +92,7 @@ KODET_FUNCTION float share_below(DistributionPoint const* points, Distribution d
 }
 
 KODET_FUNCTION void reemit(optics::Optics const& optics, optics::ComponentRecord const& component,
-                           RandomStream const& random, Photon& photon) {
+                           Uniforms const& u, Uniforms const& more, Photon& photon) {
   float const out_of_reach =
       component.redshift_only
           ? share_below(optics.distributions, component.emission_spectrum, photon.wavelength)
@@ -86,13 +101,11 @@ KODET_FUNCTION void reemit(optics::Optics const& optics, optics::ComponentRecord
     photon.flags |= flag::bulk_absorbed;
     return;
   }
-  Uniforms const where = random.draw(purpose::emission, 2 * photon.steps);
-  Uniforms const what = random.draw(purpose::emission, 2 * photon.steps + 1);
-  depolarize(photon, random_isotropic(where.a, where.b), where.c);
+  depolarize(photon, random_isotropic(u.b, u.c), more.c);
   photon.wavelength = component.emission_spectrum.sample(
-      optics.distributions, kodet::min(out_of_reach + (1 - out_of_reach) * what.a, 0x1.fffffep-1F));
-  photon.time += component.emission_time ? component.emission_time.sample(optics.distributions, what.b)
-                                         : -component.decay_time * std::log(what.b);
+      optics.distributions, kodet::min(out_of_reach + (1 - out_of_reach) * more.a, 0x1.fffffep-1F));
+  photon.time += component.emission_time ? component.emission_time.sample(optics.distributions, more.b)
+                                         : -component.decay_time * std::log(more.b);
   photon.flags |= flag::bulk_reemitted;
 }
 
@@ -115,8 +128,9 @@ KODET_FUNCTION void end_flight_in_bulk(optics::Optics const& optics, Bulk const&
       photon.flags |= flag::bulk_absorbed;
       return;
     }
-    if (!component->is_mie) return reemit(optics, *component, random, photon);
-    direction = mie_direction(*component, photon.direction, u.b, u.c, u.d);
+    Uniforms const more = random.draw(purpose::emission, photon.steps);
+    if (!component->is_mie) return reemit(optics, *component, u, more, photon);
+    direction = mie_direction(*component, photon.direction, u.b, u.c, more.a);
   }
   scatter_into(photon, direction);
   photon.flags |= flag::scattered;

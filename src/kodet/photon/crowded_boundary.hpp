@@ -7,8 +7,16 @@
 #include <kodet/photon/photon.hpp>
 #include <kodet/photon/volume_contact.hpp>
 
-// The rare case in which a ray meets several faces at once: at an edge, or where solids touch.
+// A ray that meets several faces at once: at an edge, or where solids touch.
 namespace kodet {
+
+/// A photon on its way to a boundary.
+struct Approach {
+  Vec3d origin;
+  Vec3f direction;
+  std::uint32_t medium = unknown_medium;
+  int layer = 0;  ///< How many surfaces of the boundary it has passed already.
+};
 
 struct CrowdedBoundary {
   Boundary boundary;
@@ -17,17 +25,17 @@ struct CrowdedBoundary {
 
 namespace detail {
 
-inline constexpr int max_touching = 12;
-
 /// The nearest crossings beyond `from`, in order.
 struct NearestFew {
+  bvh::Crossing* crossings;  ///< Room for max_touching.
   double from = 0;
   float limit = infinity;
   int count = 0;
-  bvh::Crossing crossings[max_touching];
 
-  KODET_FUNCTION void add(bvh::Crossing const& crossing) {
+  KODET_FUNCTION void add(bvh::Crossing const crossing) {
     if (crossing.distance <= from) return;
+    for (int i = 0; i < count; ++i)
+      if (crossing.is_of_same_face(crossings[i])) return;
     limit = kodet::min(limit, bvh::upper_bound(crossing.distance + 2 * crossing.contact));
     if (count == max_touching && crossing.distance >= crossings[count - 1].distance) return;
     count = kodet::min(count + 1, max_touching);
@@ -43,14 +51,18 @@ struct FaceStack {
   int count = 0;
   Face faces[max_touching];
 
-  KODET_FUNCTION void add(Face const& face) {
+  KODET_FUNCTION void drop_repeats() {
+    int kept = 0;
     for (int i = 0; i < count; ++i) {
-      Face const& other = faces[i];
-      if (other.near_medium == face.near_medium && other.far_medium == face.far_medium &&
-          other.surface == face.surface)
-        return;
+      Face const face = faces[i];
+      bool repeated = false;
+      for (int j = 0; j < kept; ++j) {
+        repeated |= faces[j].near_medium == face.near_medium && faces[j].far_medium == face.far_medium &&
+                    faces[j].surface == face.surface;
+      }
+      if (!repeated) faces[kept++] = face;
     }
-    faces[count++] = face;
+    count = kept;
   }
 
   /// Sheets come first, then the faces of solids that the ray leaves, then those of solids it enters.
@@ -77,6 +89,7 @@ struct FaceStack {
 
   /// Goes through the faces from medium to medium, and gives `boundary` the surface number `layer`.
   KODET_FUNCTION void walk(std::uint32_t believed, int layer, Boundary& boundary) {
+    drop_repeats();
     std::uint32_t medium = boundary.face.near_medium = first_medium(believed);
     boundary.face.surface = optics::no_surface;
     for (int surfaces = 0; count > 0;) {
@@ -104,62 +117,111 @@ struct FaceStack {
   }
 };
 
+/// Whether a crossing lies within the triangle test's rounding of an edge.
+template <class Node>
+KODET_FUNCTION bool is_on_edge(bvh::Tree<Node> const& tree, Approach const& approach,
+                               bvh::Crossing const& crossing) {
+  Vec3d origin = approach.origin;
+  Vec3d direction(approach.direction);
+  if (crossing.instance != bvh::none) {
+    bvh::Instance const& instance = tree.instances[crossing.instance];
+    origin = instance.local_point(origin);
+    direction = instance.to_local * direction;
+  }
+  return !bvh::passage_through(read_only(tree.triangles[crossing.slot]), origin, direction,
+                               -bvh::rounding_bound(tree.frame, approach.origin))
+              .crosses;
+}
+
+enum class Joint : std::uint8_t { boundary, undone, skew };
+
+/// Makes one boundary of the first crossings, and sets `last` to the distance of its last face.
+template <class Node>
+KODET_FUNCTION Joint join(bvh::Tree<Node> const& tree, optics::Parts const& parts, Approach const& approach,
+                          NearestFew const& nearest, Boundary& boundary, double& last) {
+  bvh::Crossing const first = nearest.crossings[0];
+  FaceStack stack;
+  KODET_GPU_UNROLL(1)
+  for (int i = 0; i < nearest.count; ++i) {
+    bvh::Crossing const crossing = nearest.crossings[i];
+    if (i > 0 && crossing.distance - first.distance > kodet::max(first.contact, crossing.contact) &&
+        crossing.distance - last > 3 * clearance(tree.frame, first.distance, stack.faces[0].cosine)) {
+      continue;
+    }
+    Face const face = face_at(tree, parts, crossing.slot, crossing.instance, approach.direction);
+    stack.faces[stack.count++] = face;
+    last = crossing.distance;
+    if (!(dot(face.normal, stack.faces[0].normal) > 1 - 1e-5F)) return Joint::skew;
+  }
+  boundary = boundary_between(tree.frame, stack.faces[0], first.distance, last);
+  if (bound_volumes(tree, parts, stack.faces, stack.count))
+    return join_volumes(tree, parts, stack.faces, stack.count, boundary.face) ? Joint::boundary
+                                                                              : Joint::undone;
+  stack.walk(approach.medium, approach.layer, boundary);
+  return Joint::boundary;
+}
+
 /// Finds the boundary ahead, unless its faces are not parallel.
 template <class Node>
-KODET_FUNCTION bool find_clean_boundary(bvh::Tree<Node> const& tree, optics::Parts const& parts, Vec3d origin,
-                                        Vec3f direction, std::uint32_t medium, int layer,
-                                        Boundary& boundary) {
+KODET_FUNCTION bool find_clean_boundary(bvh::Tree<Node> const& tree, optics::Parts const& parts,
+                                        Approach const& approach, Boundary& boundary) {
+  Joint joint = Joint::undone;
   KODET_GPU_UNROLL(1)
-  for (double last = 0;;) {
-    NearestFew nearest;
-    nearest.from = last;
-    bvh::traverse(tree, origin, direction, nearest);
+  for (double last = 0; joint == Joint::undone;) {
+    bvh::Crossing crossings[max_touching];
+    NearestFew nearest{crossings, last};
+    bvh::traverse(tree, approach.origin, approach.direction, nearest);
     boundary = {};
     if (nearest.count == 0) return true;
-
-    bvh::Crossing const first = nearest.crossings[0];
-    FaceStack stack;
-    int touching = 0;
-    KODET_GPU_UNROLL(1)
-    for (int i = 0; i < nearest.count; ++i) {
-      bvh::Crossing const crossing = nearest.crossings[i];
-      if (i > 0 && crossing.distance - first.distance > kodet::max(first.contact, crossing.contact) &&
-          crossing.distance - last > 3 * clearance(tree.frame, first.distance, stack.faces[0].cosine)) {
-        continue;
-      }
-      Face const face = face_at(tree, parts, crossing.slot, crossing.instance, direction);
-      stack.add(face);
-      nearest.crossings[touching++] = crossing;
-      last = crossing.distance;
-      if (!(dot(face.normal, stack.faces[0].normal) > 1 - 1e-5F)) return false;
-    }
-    boundary = boundary_between(tree.frame, stack.faces[0], first.distance, last);
-    stack.walk(medium, layer, boundary);
-    if (!parts.has_volumes() || join_volumes(tree, parts, nearest.crossings, touching, direction, boundary))
-      return true;
+    joint = join(tree, parts, approach, nearest, boundary, last);
   }
+  return joint == Joint::boundary;
 }
 
 }  // namespace detail
 
 /// Turns the ray by a growing random angle, from 2e-7 rad, until all faces at its end are parallel. The
-/// photon stays where it is meanwhile, so no corner can let it out. `layer` counts the surfaces of this
-/// boundary that it has passed already.
+/// photon stays where it is meanwhile, so no corner can let it out.
 template <class Node>
-KODET_COLD_FUNCTION CrowdedBoundary resolve_crowded(bvh::Tree<Node> const tree, optics::Parts const parts,
-                                                    Vec3d origin, Vec3f aim, std::uint32_t medium, int layer,
-                                                    RandomStream random, std::uint32_t step) {
+KODET_COLD_FUNCTION CrowdedBoundary find_boundary(bvh::Tree<Node> const tree, optics::Parts const parts,
+                                                  Approach approach, RandomStream random,
+                                                  std::uint32_t step) {
   constexpr std::uint32_t attempts = 32;
+  Vec3f const aim = approach.direction;
   float angle = 0x1p-22F;
   KODET_GPU_UNROLL(1)
   for (std::uint32_t attempt = 0; attempt < attempts; ++attempt, angle = kodet::min(3 * angle, 4.0F)) {
-    Vec3f const direction = normalized(
+    approach.direction = normalized(
         aim + angle * random_across(aim, random.draw(purpose::nudge, step * attempts + attempt).a));
     Boundary boundary;
-    if (detail::find_clean_boundary(tree, parts, origin, direction, medium, layer, boundary))
-      return {boundary, direction};
+    if (detail::find_clean_boundary(tree, parts, approach, boundary)) return {boundary, approach.direction};
   }
   return {};
+}
+
+/// The boundary at crossings that touch. Where solids simply lie on one another, it takes no further search.
+template <class Node>
+KODET_COLD_FUNCTION CrowdedBoundary resolve_crowded(bvh::Tree<Node> const tree, optics::Parts const parts,
+                                                    Approach approach, NearestAndNeighbours touching,
+                                                    RandomStream random, std::uint32_t step) {
+  detail::NearestFew nearest{touching.crossings};
+  bool stacked = touching.count <= max_touching;
+  double searched = infinity;  // Any of them may have set the search's limit for a while.
+  KODET_GPU_UNROLL(1)
+  for (int i = 0; i < touching.count && stacked; ++i) {
+    bvh::Crossing const crossing = touching.crossings[i];
+    // At a seam the faces lie side by side, and a turn must choose between them.
+    stacked = !detail::is_on_edge(tree, approach, crossing);
+    searched = kodet::min(searched, crossing.distance + crossing.contact);
+    nearest.add(crossing);
+  }
+  Boundary boundary;
+  double last = 0;
+  if (stacked && detail::join(tree, parts, approach, nearest, boundary, last) == detail::Joint::boundary &&
+      last + 3 * clearance(tree.frame, last, boundary.face.cosine) <= searched) {
+    return {boundary, approach.direction};
+  }
+  return find_boundary(tree, parts, approach, random, step);
 }
 
 }  // namespace kodet

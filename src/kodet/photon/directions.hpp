@@ -12,15 +12,20 @@ KODET_FUNCTION Vec3f random_across(Vec3f axis, float u) {
 }
 
 KODET_FUNCTION Vec3f random_on_cone(Vec3f axis, float cosine, float u) {
-  return normalized(cosine * axis +
-                    std::sqrt(kodet::max((1 - cosine) * (1 + cosine), 0.0F)) * random_across(axis, u));
+  return renormalized(cosine * axis +
+                      std::sqrt(kodet::max((1 - cosine) * (1 + cosine), 0.0F)) * random_across(axis, u));
 }
 
 KODET_FUNCTION Vec3f random_isotropic(float u, float v) { return random_on_cone({0, 0, 1}, 2 * u - 1, v); }
 
 /// Dipole radiation: the density goes as the squared sine of the angle to `axis`.
 KODET_FUNCTION Vec3f random_dipole(Vec3f axis, float u, float v) {
-  return random_on_cone(axis, 2 * on_circle(std::asin(2 * u - 1) * (1 / (6 * pi_f))).sin, v);
+  // The cosine is +-(1 - y), where y^2 (3 - y) = 4 tail. One Newton step takes a rough root to within 4e-6.
+  float const tail = kodet::min(u, 1 - u);
+  float const t = std::sqrt(2 * tail);
+  float const rough = t * (0.8165F + t * (0.0775F + 0.106F * t));
+  float const y = rough - (square(rough) * (3 - rough) - 4 * tail) / (3 * rough * (2 - rough));
+  return random_on_cone(axis, std::copysign(1 - y, u - 0.5F), v);
 }
 
 /// The cosine of Henyey and Greenstein's phase function with the mean `g`, in a form that holds at g = 0.

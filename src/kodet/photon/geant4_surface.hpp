@@ -47,6 +47,7 @@ struct Encounter {
 
   optics::FinishRecord const& surface;
   Incidence const& at;
+  Uniforms u;  ///< One facet's choices: survival, Fresnel's, the kind of reflection, scattering inside.
   Dice& dice;
   Photon& photon;
   float reflectivity, transmittance, efficiency;
@@ -61,8 +62,10 @@ struct Encounter {
     if (bare && at.far_index < 0) return end(flag::surface_absorbed);
 
     if (surface.metal) return meet_metal();
-    Vec3f const facet = has_index() && surface.finish == Finish::ground ? facet_of(at.normal) : at.normal;
-    if (has_index()) reflectivity = (field_on(facet) * metal_response(facet)).intensity();
+    if (has_index()) {
+      Facet const facet = seen(surface.finish == Finish::ground ? facet_of(at.normal) : at.normal);
+      reflectivity = (facet.field * metal_response(facet)).intensity();
+    }
     if (Side side = Side::near; !back_painted() && !survives(side)) return side;
     if (bare && at.more_surfaces) return Side::next_surface;
     if (bare || back_painted()) return meet_dielectric();
@@ -71,6 +74,19 @@ struct Encounter {
   }
 
  private:
+  /// A small mirror, and the photon as it sees it.
+  struct Facet {
+    Vec3f normal, s;
+    float cosine;
+    Coherency field;
+  };
+
+  /// The photon's next direction, with its field and the axis of that.
+  struct Turn {
+    Vec3f direction, s;
+    Coherency field;
+  };
+
   KODET_FUNCTION bool has_index() const { return metal_index.re > 0; }
   KODET_FUNCTION bool back_painted() const { return surface.finish >= Finish::polished_back_painted; }
 
@@ -89,7 +105,7 @@ struct Encounter {
   KODET_FUNCTION bool survives(Side& side) {
     float const lost = kodet::max(1 - reflectivity - transmittance, 0.0F);
     SurfaceOdds const odds{lost * efficiency, lost * (1 - efficiency), 0, 0, reflectivity};
-    Outcome const outcome = choose(odds, dice.roll().a, at.weighted, photon.weight);
+    Outcome const outcome = choose(odds, u.a, at.weighted, photon.weight);
     if (outcome == Outcome::specular) return true;
     side = outcome == Outcome::pass
                ? pass()
@@ -105,45 +121,57 @@ struct Encounter {
   KODET_FUNCTION float cosine_on(Vec3f facet) const {
     return clamp(-dot(photon.direction, facet), 1e-12F, 1.0F);
   }
-  KODET_FUNCTION Vec3f s_axis(Vec3f facet) const {
-    return unit_across(photon.direction, cross(photon.direction, facet));
-  }
-  KODET_FUNCTION Coherency field_on(Vec3f facet) const { return field_of(photon, s_axis(facet)); }
 
-  KODET_FUNCTION Coherency metal_response(Vec3f facet) const {
-    return has_index() ? metal_reflection(at.near_index, metal_index, cosine_on(facet)) : ideal_conductor();
+  KODET_FUNCTION Facet seen(Vec3f normal) const {
+    Vec3f const s = unit_across(photon.direction, cross(photon.direction, normal));
+    return {normal, s, cosine_on(normal), field_of(photon, s)};
   }
 
-  KODET_FUNCTION Reflection random_reflection() {
+  KODET_FUNCTION void take(Turn const& turn) {
+    set_field(photon, renormalized(turn.direction), turn.s, turn.field);
+  }
+
+  KODET_FUNCTION Coherency metal_response(Facet const& facet) const {
+    return has_index() ? metal_reflection(at.near_index, metal_index, facet.cosine) : ideal_conductor();
+  }
+
+  KODET_FUNCTION Reflection random_reflection() const {
     if (surface.facets == Facets::glisur || surface.finish == Finish::polished) return Reflection::lobe;
-    float const u = dice.roll().a;
-    if (u < spike) return Reflection::spike;
-    if (u < spike + lobe) return Reflection::lobe;
-    return u < spike + lobe + backscatter ? Reflection::backscatter : Reflection::lambertian;
+    if (u.c < spike) return Reflection::spike;
+    if (u.c < spike + lobe) return Reflection::lobe;
+    return u.c < spike + lobe + backscatter ? Reflection::backscatter : Reflection::lambertian;
   }
 
-  /// `response` is the facet's. The other kinds act as an ideal mirror that is turned to suit them.
-  KODET_FUNCTION void reflect(Reflection kind, Vec3f normal, Vec3f facet, Coherency response) {
-    Vec3f direction = -photon.direction;
-    if (kind == Reflection::lambertian) {
-      Uniforms const u = dice.roll();
-      direction = random_on_cone(normal, std::sqrt(u.a), u.b);
-    }
-    if (kind >= Reflection::backscatter) {
-      facet = normalized(direction - photon.direction);
-      response = ideal_conductor();
-    } else {
-      Vec3f const mirror = kind == Reflection::spike ? normal : facet;
-      direction = normalized(reflected_direction(photon.direction, mirror, cosine_on(mirror)));
-    }
-    set_field(photon, direction, unit_across(direction, s_axis(facet)), field_on(facet) * response);
-    photon.flags |= kind == Reflection::lambertian ? flag::reflected_diffuse : flag::reflected_specular;
+  /// An ideal mirror that is turned to send the photon along `direction`.
+  KODET_FUNCTION Turn mirrored_into(Vec3f direction, bool diffuse) {
+    photon.flags |= diffuse ? flag::reflected_diffuse : flag::reflected_specular;
+    Vec3f const s = unit_across(photon.direction, cross(photon.direction, direction));
+    return {direction, s, field_of(photon, s) * ideal_conductor()};
+  }
+
+  KODET_FUNCTION Vec3f lambertian_direction(Vec3f normal) {
+    Uniforms const way = dice.roll();
+    return random_on_cone(normal, std::sqrt(way.a), way.b);
+  }
+
+  KODET_FUNCTION Turn reflection(Reflection kind, Vec3f normal, Facet const& facet, Coherency response) {
+    bool const diffuse = kind == Reflection::lambertian;
+    if (kind >= Reflection::backscatter)
+      return mirrored_into(diffuse ? lambertian_direction(normal) : -photon.direction, diffuse);
+    photon.flags |= flag::reflected_specular;
+    if (kind == Reflection::lobe)
+      return {reflected_direction(photon.direction, facet.normal, facet.cosine), facet.s,
+              facet.field * response};
+    Vec3f const direction = reflected_direction(photon.direction, normal, cosine_on(normal));
+    return {direction, unit_across(direction, facet.s), facet.field * response};
   }
 
   KODET_FUNCTION void reflect_from_paint() {
     bool const ground =
         surface.finish == Finish::ground_front_painted || surface.finish == Finish::ground_back_painted;
-    reflect(ground ? Reflection::lambertian : Reflection::spike, at.normal, at.normal, ideal_conductor());
+    take(mirrored_into(ground ? lambertian_direction(at.normal)
+                              : reflected_direction(photon.direction, at.normal, cosine_on(at.normal)),
+                       ground));
   }
 
   /// A photon that a facet sends into the surface meets another. It is then lost only to a complex index.
@@ -151,14 +179,15 @@ struct Encounter {
     Reflection const kind = random_reflection();
     KODET_GPU_UNROLL(1)
     for (int bounce = 0; bounce < max_bounces; ++bounce) {
-      Vec3f const facet = kind == Reflection::lobe || has_index() ? facet_of(at.normal) : at.normal;
+      Facet const facet = seen(kind == Reflection::lobe || has_index() ? facet_of(at.normal) : at.normal);
       Coherency const response = metal_response(facet);
-      if (has_index()) reflectivity = (field_on(facet) * response).intensity();
+      if (has_index()) reflectivity = (facet.field * response).intensity();
       Side side = Side::near;
       if ((bounce == 0 || has_index()) && !survives(side)) return side;
       transmittance = 0;
-      reflect(kind, at.normal, facet, response);
+      take(reflection(kind, at.normal, facet, response));
       if (dot(photon.direction, at.normal) >= 0) return Side::near;
+      u = dice.roll();
     }
     return end(flag::unfinished);
   }
@@ -167,7 +196,7 @@ struct Encounter {
   KODET_FUNCTION bool scatters_inside(float beyond_index) {
     if (surface.roughness == 0 || at.near_index <= beyond_index) return false;
     float const phase = 4 * pi_f * surface.roughness * at.near_index * cosine_on(facet_of(at.normal));
-    return dice.roll().a >= std::exp(-square(phase / photon.wavelength));
+    return u.d >= std::exp(-square(phase / photon.wavelength));
   }
 
   /// Fresnel's laws on facets, from either side, and between them the back paint.
@@ -177,21 +206,19 @@ struct Encounter {
                           (surface.facets == Facets::glisur || surface.finish == Finish::polished);
     bool beyond = false;
     KODET_GPU_UNROLL(1)
-    for (int bounce = 0; bounce < max_bounces; ++bounce) {
+    for (int bounce = 0; bounce < max_bounces; ++bounce, u = dice.roll()) {
       Vec3f const normal = beyond ? -at.normal : at.normal;
       float const ratio = beyond ? beyond_index / at.near_index : at.near_index / beyond_index;
-      Vec3f const facet = facet_of(normal);
-      float const cosine = cosine_on(facet);
-      BoundaryResponse const response = fresnel_response(ratio, cosine);
-      Coherency const field = field_on(facet);
-      float const reflected = (field * response.reflected).intensity();
-      if (dice.roll().a * (reflected + (field * response.transmitted).intensity()) < reflected) {
-        reflect(scatters ? Reflection::lambertian : random_reflection(), normal, facet, response.reflected);
-      } else {
-        set_field(photon, normalized(refracted_direction(photon.direction, facet, cosine, ratio)),
-                  s_axis(facet), field * response.transmitted);
-        beyond = !beyond;
-      }
+      Facet const facet = seen(facet_of(normal));
+      BoundaryResponse const response = fresnel_response(ratio, facet.cosine);
+      float const reflected = (facet.field * response.reflected).intensity();
+      Coherency const transmitted = facet.field * response.transmitted;
+      bool const reflects = u.b * (reflected + transmitted.intensity()) < reflected;
+      take(reflects ? reflection(scatters ? Reflection::lambertian : random_reflection(), normal, facet,
+                                 response.reflected)
+                    : Turn{refracted_direction(photon.direction, facet.normal, facet.cosine, ratio), facet.s,
+                           transmitted});
+      if (!reflects) beyond = !beyond;
 
       if ((dot(photon.direction, at.normal) < 0) != beyond) continue;
       if (!beyond) return Side::near;
@@ -207,7 +234,7 @@ struct Encounter {
 
 KODET_COLD_FUNCTION inline Departure meet_geant4_surface(optics::Tables tables,
                                                          optics::SurfaceRecord const* surface, Incidence at,
-                                                         Wave wave, float wavelength, Dice dice) {
+                                                         Wave wave, float wavelength, Uniforms u, Dice dice) {
   if (surface->model == optics::SurfaceModel::exit) return {wave, flag::escaped, Side::near};
   Photon photon;
   wave.give_to(photon);
@@ -216,9 +243,9 @@ KODET_COLD_FUNCTION inline Departure meet_geant4_surface(optics::Tables tables,
   optics::Values const kinds = tables.at(surface->finish.reflections, wavelength);
   optics::Values const indices = tables.at(surface->finish.indices, wavelength);
   Side const side =
-      detail::Encounter{
-          surface->finish,        at,       dice, photon, odds.a, odds.b, odds.c, kinds.a, kinds.b, kinds.c,
-          {indices.a, indices.b}, indices.c}
+      detail::Encounter{surface->finish, at,     u,       dice,    photon,  odds.a,
+                        odds.b,          odds.c, kinds.a, kinds.b, kinds.c, {indices.a, indices.b},
+                        indices.c}
           .run();
   return {Wave::of(photon), photon.flags, side};
 }

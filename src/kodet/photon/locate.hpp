@@ -9,8 +9,7 @@ template <class Node>
 KODET_FUNCTION std::uint32_t medium_along(SceneRef<Node> const& scene, Vec3d point, Vec3f direction) {
   if (scene.hollow_medium != unknown_medium && scene.tree.frame.hollow.exit_distance(point, direction) > 0)
     return scene.hollow_medium;
-  Boundary const boundary =
-      resolve_crowded(scene.tree, scene.optics.parts, point, direction, unknown_medium, 0, {}, 0).boundary;
+  Boundary const boundary = find_boundary(scene.tree, scene.optics.parts, {point, direction}, {}, 0).boundary;
   return boundary.found() ? boundary.face.near_medium : scene.optics.world;
 }
 

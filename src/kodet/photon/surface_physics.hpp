@@ -54,7 +54,7 @@ KODET_FUNCTION Side meet_boundary(SceneRef<Node> const& scene, Boundary const& b
         meet_geant4_surface(optics.tables(), optics.surfaces + face.surface,
                             {face.normal, near_index, far_index, face.near_medium == face.far_medium,
                              boundary.more_surfaces, weighted},
-                            Wave::of(photon), photon.wavelength, Dice::for_step(random, photon.steps));
+                            Wave::of(photon), photon.wavelength, u, Dice::for_step(random, photon.steps));
     after.wave.give_to(photon);
     photon.flags |= after.flags;
     if ((after.flags & flag::detected) != 0) photon.channel = channel_of(scene, face);
@@ -100,7 +100,7 @@ KODET_FUNCTION Side meet_boundary(SceneRef<Node> const& scene, Boundary const& b
     depolarize(photon, random_on_cone(face.normal, cosine, u.c), u.d);
     photon.flags |= diffuse ? flag::reflected_diffuse : flag::surface_reemitted;
     if (!diffuse) {
-      float const quantile = random.draw(purpose::emission, 2 * photon.steps).a;
+      float const quantile = random.draw(purpose::emission, photon.steps).a;
       photon.wavelength =
           optics.surfaces[face.surface].emission_spectrum.sample(optics.distributions, quantile);
     }
@@ -124,7 +124,8 @@ KODET_FUNCTION Side meet_boundary(SceneRef<Node> const& scene, Boundary const& b
   bool const reflects = outcome == Outcome::specular;
   Vec3f const direction = reflects ? reflected_direction(photon.direction, face.normal, face.cosine)
                                    : refracted_direction(photon.direction, face.normal, face.cosine, ratio);
-  set_field(photon, normalized(direction), s, field * (reflects ? response.reflected : response.transmitted));
+  set_field(photon, renormalized(direction), s,
+            field * (reflects ? response.reflected : response.transmitted));
   photon.flags |= reflects ? flag::reflected_specular : flag::transmitted;
   return reflects ? Side::near : Side::far;
 }

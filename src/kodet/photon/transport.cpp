@@ -1,37 +1,16 @@
 #include <kodet/backends/scan.hpp>
 #include <kodet/geometry/direction_sort.hpp>
-#include <kodet/photon/step.hpp>
+#include <kodet/photon/group_transport.hpp>
 #include <kodet/photon/transport.hpp>
 
 namespace kodet {
 namespace {
 
-constexpr std::uint32_t finished_bit = 1U << 31;
-
-/// What both passes share. Tracks come from the same two kernels, so they agree to the bit.
-template <class Ref>
-struct Batch {
-  Ref scene;
-  TransportOptions options;
-  Photon* photons;
-  std::uint64_t const* offsets;
-  Photon* points;
-
-  KOKKOS_FORCEINLINE_FUNCTION void record(Traveller const& traveller) const {
-    if (points != nullptr) points[offsets[traveller.index] + traveller.photon.steps] = traveller.photon;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void count_step(Traveller& traveller) const {
-    Photon& photon = traveller.photon;
-    if (++photon.steps == options.max_steps && photon.alive()) photon.flags |= flag::unfinished;
-    record(traveller);
-  }
-};
-
 /// The first pass needs no search. It leaves the photons that remain in an order that suits the second.
-template <class Ref>
+/// Only a GPU gains from taking the steps in the hollow here.
+template <class Node, bool Steps>
 struct CrossHollow {
-  Batch<Ref> batch;
+  Batch<Node> batch;
   ExitCode code_of;
   std::uint32_t* codes;
   std::uint32_t* indices;
@@ -42,34 +21,26 @@ struct CrossHollow {
     photon.steps = 0;
     if (photon.alive()) prepare(photon, traveller.random(batch.options), batch.scene.optics.material_count);
     batch.record(traveller);
-    while (photon.alive() && step_in_hollow(batch.scene, batch.options, traveller))
-      batch.count_step(traveller);
+    if constexpr (Steps) {
+      while (photon.alive() && step_in_hollow(batch.scene, batch.options, traveller))
+        batch.count_step(traveller);
+    } else if (photon.alive()) {
+      enter_hollow(batch.scene, photon);
+    }
     batch.photons[i] = photon;
     if (codes == nullptr) return;
     codes[i] = photon.alive() ? code_of(photon.position, photon.direction) : (1U << code_of.bits()) - 1;
-    indices[i] = traveller.index | (photon.alive() ? 0 : finished_bit);
+    indices[i] = traveller.index | (photon.alive() ? 0 : Batch<Node>::finished_bit);
   }
 };
 
-template <class Ref, bool Plain>
-struct Propagate {
+template <class Node, bool Plain>
+struct Propagate : Batch<Node> {
   using State = Traveller;
-  Batch<Ref> batch;
-  std::uint32_t const* order;
-
-  KOKKOS_FORCEINLINE_FUNCTION bool begin(std::uint32_t item, Traveller& traveller) const {
-    std::uint32_t const index = order != nullptr ? order[item] : item;
-    if ((index & finished_bit) != 0) return false;
-    traveller = {batch.photons[index], index};
-    return traveller.photon.alive();
-  }
 
   KOKKOS_FORCEINLINE_FUNCTION bool advance(Traveller& traveller) const {
-    step<Plain>(batch.scene, batch.options, traveller);
-    batch.count_step(traveller);
-    if (traveller.photon.alive()) return true;
-    batch.photons[traveller.index] = traveller.photon;
-    return false;
+    step<Plain>(this->scene, this->options, traveller);
+    return this->end_step(traveller);
   }
 };
 
@@ -100,23 +71,29 @@ void Transport<Exec>::run(Exec const& exec, Scene<Exec> const& scene, Array<Phot
   validate(options, photons.size());
   if (photons.size() == 0) return;
   ProfiledRegion const region("kodet::propagate");
-  using Ref = typename Scene<Exec>::Ref;
+  using Node = typename Geometry<Exec>::Node;
   auto const count = static_cast<std::uint32_t>(photons.size());
-  Batch<Ref> const batch{scene.ref(), options, photons.data(), tracks.offsets.data(), tracks.points.data()};
+  Batch<Node> batch{scene.ref(), options, photons.data(), tracks.offsets.data(), tracks.points.data()};
 
   ExitCode const code(scene.geometry(), count);
   auto const input =
       code.bits() > 0 ? sorter_.input(exec, count) : typename PairSorter<Exec, std::uint32_t>::Pairs{};
   for_each_uneven<8>("kodet::propagate::hollow", exec, count,
-                     CrossHollow<Ref>{batch, code, input.keys.data(), input.values.data()});
-  std::uint32_t const* const order =
-      code.bits() > 0 ? sorter_.sort(exec, code.bits()).values.data() : nullptr;
+                     CrossHollow<Node, is_gpu<Exec>>{batch, code, input.keys.data(), input.values.data()});
+  if (code.bits() > 0) batch.order = sorter_.sort(exec, code.bits()).values.data();
 
-  // The other surfaces cost registers even where no photon meets them.
-  if (scene.has_only_plain_surfaces()) {
-    launcher_.run("kodet::propagate::search", exec, count, Propagate<Ref, true>{batch, order});
+  char const* const label = "kodet::propagate::search";
+  if constexpr (is_gpu<Exec>) {
+    // A small tree has little latency to hide, and touching faces spill too much from few registers.
+    bool const prefer_registers = scene.geometry().stays_in_cache() || batch.scene.optics.parts.has_volumes();
+    // The other surfaces cost registers even where no photon meets them.
+    if (scene.has_only_plain_surfaces()) {
+      launcher_.run(label, exec, count, prefer_registers, Propagate<Node, true>{batch});
+    } else {
+      launcher_.run(label, exec, count, prefer_registers, Propagate<Node, false>{batch});
+    }
   } else {
-    launcher_.run("kodet::propagate::search", exec, count, Propagate<Ref, false>{batch, order});
+    on_each_thread(label, exec, count, [&](Chunks& chunks) { propagate_in_groups(batch, chunks); });
   }
 }
 

@@ -44,14 +44,16 @@ struct MediaTest {
 
   KODET_COLD_FUNCTION Sight look(Vec3d point, Vec3f direction, std::uint32_t believed,
                                  RandomStream random) const {
-    NearestAndNeighbours search{infinity};
+    bvh::Crossing crossings[max_touching];
+    crossings[0] = {infinity, 0, bvh::none, bvh::none};
+    NearestAndNeighbours search{infinity, crossings};
     bvh::traverse(scene.tree, point, direction, search);
-    bvh::Crossing const nearest = search.nearest;
+    bvh::Crossing const nearest = crossings[0];
     Sight sight{direction,          nearest.distance, {},
-                scene.optics.world, search.crowded,   nearest.distance <= 2 * nearest.contact};
-    if (search.crowded) {
+                scene.optics.world, search.count > 1, nearest.distance <= 2 * nearest.contact};
+    if (sight.crowded) {
       CrowdedBoundary const resolved =
-          resolve_crowded(scene.tree, scene.optics.parts, point, direction, believed, 0, random, 0);
+          resolve_crowded(scene.tree, scene.optics.parts, {point, direction, believed}, search, random, 0);
       sight.direction = resolved.direction;
       sight.distance = resolved.boundary.stop;
       sight.face = resolved.boundary.face;
@@ -127,7 +129,8 @@ struct MediaTest {
 
   /// Faces that touch lead from one material to the next. Two that lead out of the same one do not.
   KODET_COLD_FUNCTION Finding find_duplicate(Vec3d point, Vec3f direction) const {
-    detail::NearestFew nearest;
+    bvh::Crossing crossings[max_touching];
+    detail::NearestFew nearest{crossings};
     bvh::traverse(scene.tree, point, direction, nearest);
     for (int i = 1; i < nearest.count; ++i) {
       for (int j = 0; j < i; ++j) {
