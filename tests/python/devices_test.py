@@ -88,6 +88,8 @@ class Checks:
         slices = tomo.reconstruct(prepared, angles, center)
         self.assert_ours(slices)
         assert_array_equal(self.host(slices), tomo.reconstruct(expected, angles, center))
+        on_cpu = tomo.Reconstructor(angles, 64, center, backend="openmp")
+        assert_array_equal(self.host(on_cpu.reconstruct(prepared)), on_cpu.reconstruct(expected))
         prepared[40, 1, 2] = float("nan")
         with self.assertRaisesRegex(kodet.InputError, r"sinograms\[40, 1, 2\]"):
             tomo.reconstruct(prepared, angles, center)
