@@ -35,7 +35,7 @@ std::vector<float> random_values(Draw& draw, std::size_t count) {
   return values;
 }
 
-double inner(std::vector<float> const& a, std::vector<float> const& b) {
+double inner(std::span<float const> a, std::span<float const> b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
