@@ -21,7 +21,8 @@ template <class Exec, class View, class T>
 void download_large(Exec const& exec, View const& array, std::vector<T>& values, std::size_t kept = 0) {
   std::size_t const size = kept + array.size();
   if (size > values.capacity()) {
-    std::size_t const capacity = kodet::max(size, 2 * values.capacity());
+    // With room for a small last part, which would otherwise move all the others.
+    std::size_t const capacity = kodet::max(size + size / 8, 2 * values.capacity());
     values.resize(kept);
     reserve_large(values, capacity);
   }
