@@ -137,11 +137,15 @@ struct ChooseSeeds {
   float* offered;  ///< Work space, for each triplet.
   std::uint32_t const* records;
   Round last, round;
+  /// Whether each middle chose in the first round. It had no rivals there, so one that did not never will.
+  bool* contends;
+  bool first_round = true;
 
   KODET_FUNCTION void operator()(int task) const {
-    int const count = data.counts[task];
+    int const count = first_round || contends[task] ? data.counts[task] : 0;
     int const chosen = count > 0 ? choose(task, count) : 0;
     if (crew::lane() != 0) return;
+    if (first_round) contends[task] = chosen > 0;
     if (chosen != last.counts[task]) note_change();
     round.counts[task] = chosen;
   }
@@ -224,6 +228,7 @@ void Confirmation<Exec>::select(Exec const& exec, Grid<Exec> const& grid, Triple
   if (range.first == 0) Kokkos::deep_copy(exec, records, 0);
   reserve<Standing>(exec, standings_, "kodet::seeding::standings", triplets.capacity());
   reserve<float>(exec, offered_, "kodet::seeding::offered", triplets.capacity());
+  reserve<bool>(exec, contends_, "kodet::seeding::contends", grid.middle_count());
   Round rounds[2] = {};
   for (int const i : {0, 1}) {
     rounds[i] = {reserve<Choice>(exec, choices_[i], "kodet::seeding::choices", triplets.capacity()).data(),
@@ -237,7 +242,8 @@ void Confirmation<Exec>::select(Exec const& exec, Grid<Exec> const& grid, Triple
                                     triplets.data(), standings_.data()});
   ChooseSeeds choose{grid.data(),     range.first,         points,          rules.max_seeds,
                      rules.max_plain, rules.max_confirmed, triplets.data(), standings_.data(),
-                     offered_.data(), records.data(),      rounds[0],       rounds[0]};
+                     offered_.data(), records.data(),      rounds[0],       rounds[0],
+                     contends_.data()};
   clear_words(exec, rounds[0].heads, points + 1);
   clear_words(exec, rounds[0].counts, range.count);
   if (!is_gpu<Exec> && exec.concurrency() == 1) {
@@ -249,6 +255,7 @@ void Confirmation<Exec>::select(Exec const& exec, Grid<Exec> const& grid, Triple
       std::swap(choose.last, choose.round);
       clear_words(exec, choose.round.heads, points + 1);
       crew::for_each_task(exec, "kodet::seeding::choose_seeds", range.count, choose);
+      choose.first_round = false;
       // A round too many changes nothing, and costs a GPU less than asking.
       if (is_gpu<Exec> && done < 3) continue;
       Kokkos::deep_copy(exec, HostSpan<std::uint32_t>(&changed, 1),

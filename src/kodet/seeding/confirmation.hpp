@@ -36,6 +36,7 @@ class Confirmation {
   Array<std::uint32_t, Exec> records_;
   Array<detail::Standing, Exec> standings_;
   Array<float, Exec> offered_;
+  Array<bool, Exec> contends_;
   // The choices of the last round and of this one.
   Array<detail::Choice, Exec> choices_[2];
   Array<std::uint32_t, Exec> heads_[2];
