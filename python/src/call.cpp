@@ -39,6 +39,10 @@ void without_gil(std::function<void()> const& work) {
   if (failure) std::rethrow_exception(failure);
 }
 
+void on_new_thread(std::function<void()> const& work) {
+  without_gil([&] { std::async(std::launch::async, work).get(); });
+}
+
 void run_on_worker(std::function<void()> const& work) {
   auto const state = std::make_shared<std::atomic<State>>(State::waiting);
   std::future<void> done = submit([state, &work] {

@@ -10,6 +10,10 @@ namespace kodet::python {
 /// Runs `work`, which must not touch Python, on this thread and without the GIL.
 void without_gil(std::function<void()> const& work);
 
+/// The same on a thread of its own, for work that uses OpenMP. A team of the caller's would outlast the work,
+/// and a forked child would wait for its members for ever.
+void on_new_thread(std::function<void()> const& work);
+
 /// Has the worker do `work`, and waits without the GIL. If a signal handler raises, as Ctrl-C's does, the
 /// work is stopped and that exception is passed on.
 void run_on_worker(std::function<void()> const& work);

@@ -12,7 +12,7 @@ namespace {
 SceneFile load_scene(Dict const& given) {
   auto const path = Options(given).get<Path>("path");
   SceneFile file;
-  without_gil([&] { file = read_scene_file(path); });
+  on_new_thread([&] { file = read_scene_file(path); });
   return file;
 }
 
@@ -59,7 +59,7 @@ SceneFile build_scene(Dict const& given) {
   toml::table const tree = to_toml(options["tree"]);
   auto const origin = options.get<Path>("origin");
   SceneFile file;
-  without_gil([&] { file = read_tree([&] { return read_scene(TomlValue(tree), origin); }); });
+  on_new_thread([&] { file = read_tree([&] { return read_scene(TomlValue(tree), origin); }); });
   for (nb::handle const mesh : options["meshes"]) set_mesh(file.scene, Options(nb::cast<nb::dict>(mesh)));
   for (nb::handle const copies : options["transforms"])
     set_transforms(file.scene, Options(nb::cast<nb::dict>(copies)));

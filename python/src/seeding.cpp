@@ -137,7 +137,7 @@ Dict read_points(Dict const& arguments) {
   std::optional<Path> truth;
   given.read("truth", truth);
   seeding::EventFile file;
-  without_gil([&] {
+  on_new_thread([&] {
     file = seeding::read_points(path);
     if (!truth) return;
     if (file.hit_ids.size() != file.event.points.size())

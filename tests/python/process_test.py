@@ -101,6 +101,21 @@ simulation.simulate(photons=1)
 """)
         self.assertIn("'spawn'", printed)
 
+    def test_a_child_forked_after_only_reading_can_read_too(self):
+        points = self.folder / "points.csv"
+        points.write_text("x,y,z,var_r,var_z\n" + "1,2,3,0,0\n" * 20000)
+        printed = self.run_script(f"""
+import multiprocessing, warnings
+warnings.simplefilter("ignore")
+from kodet.seeding import read_points
+def count():
+    return len(read_points({str(points)!r}).points)
+count()
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.apply_async(count).get(20))
+""")
+        self.assertEqual(printed.strip(), "20000")
+
 
 if __name__ == "__main__":
     unittest.main()
