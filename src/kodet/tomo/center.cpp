@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numeric>
 
+#include <kodet/core/blocks.hpp>
 #include <kodet/core/error.hpp>
 #include <kodet/core/math.hpp>
 #include <kodet/tomo/angles.hpp>
@@ -199,15 +200,14 @@ CenterEstimate find_center(Geometry const& geometry, std::span<float const> sino
   if (sweep.range() < 0.75 * pi) return {middle, "no projections are near to opposite"};
 
   constexpr int most_pairs = 128;
-  std::vector<Profile> fronts;
-  std::vector<Profile> backs;
-  for (Opposites const& pair : choose_opposites(sweep, max(most_pairs / slices, 1))) {
-    for (int slice = 0; slice < slices; ++slice) {
-      fronts.push_back(profile_of(geometry, &sinograms[slice * sinogram_size], pair.front));
-      backs.push_back(profile_of(geometry, &sinograms[slice * sinogram_size], pair.back));
-      std::ranges::reverse(backs.back());
-    }
-  }
+  auto const pairs = choose_opposites(sweep, max(most_pairs / slices, 1));
+  std::vector<Profile> fronts(pairs.size() * slices), backs(fronts.size());
+  for_each_in_blocks(fronts.size(), 4, [&](std::size_t i) {
+    float const* const sinogram = &sinograms[i % slices * sinogram_size];
+    fronts[i] = profile_of(geometry, sinogram, pairs[i / slices].front);
+    backs[i] = profile_of(geometry, sinogram, pairs[i / slices].back);
+    std::ranges::reverse(backs[i]);
+  });
 
   double const floor = 1e-4 * (total_variation(fronts) + total_variation(backs)) + 1e-30;
   int const first = least_overlap - 1;
