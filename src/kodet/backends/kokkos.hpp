@@ -66,8 +66,8 @@ Array<T, Exec> reserve(Exec const& exec, Array<T, Exec>& buffer, char const* lab
 }
 
 /// Copies host data to a new array, and waits for the copy.
-template <class Exec, class T>
-Array<T, Exec> upload(Exec const& exec, std::string const& label, std::vector<T> const& values) {
+template <class Exec, class T, class Allocator>
+Array<T, Exec> upload(Exec const& exec, std::string const& label, std::vector<T, Allocator> const& values) {
   auto array = allocate<T>(exec, label, values.size());
   Kokkos::deep_copy(exec, array, HostSpan<T const>(values.data(), values.size()));
   exec.fence();

@@ -4,17 +4,6 @@
 #include <kodet/geometry/geometry.hpp>
 
 namespace kodet {
-namespace {
-
-template <class Exec, class T>
-Array<T, Exec> upload(Exec const& exec, char const* label, LargeVector<T> const& values) {
-  auto array = allocate<T>(exec, label, values.size());
-  Kokkos::deep_copy(exec, array, HostSpan<T const>(values.data(), values.size()));
-  exec.fence();
-  return array;
-}
-
-}  // namespace
 
 template <class Exec>
 Geometry<Exec>::Geometry(Exec const& exec, Assembly const& assembly) {
