@@ -109,13 +109,17 @@ TEST_P(Fits, FindATracksDirectionAndYield) {
   track.position = {-700, 300, -500};
   track.time = 40;
   track.direction = {0.6F, -0.48F, 0.64F};
-  SourceFit const fit = fitter.fit(observe(GetParam(), track, 400, 1));
-  ASSERT_EQ(fit.status, FitStatus::converged);
   std::array const truth{-700.0, 300.0, -500.0, 40.0, 0.6, -0.48, 0.64, 2.0};
   std::array const useful{100.0, 100.0, 100.0, 0.5, 0.05, 0.05, 0.05, 0.2};
-  for (std::size_t i = 0; i < truth.size(); ++i) {
-    EXPECT_NEAR(fit.values[i], truth[i], sigmas * error_of(fit, i)) << i;
-    EXPECT_LT(error_of(fit, i), useful[i]) << i;
+  // With so little light, the noise of a few stray hits can pass for a curvature.
+  for (std::uint64_t event = 1; event <= 8; ++event) {
+    SCOPED_TRACE(event);
+    SourceFit const fit = fitter.fit(observe(GetParam(), track, 400, event));
+    ASSERT_EQ(fit.status, FitStatus::converged);
+    for (std::size_t i = 0; i < truth.size(); ++i) {
+      EXPECT_NEAR(fit.values[i], truth[i], sigmas * error_of(fit, i)) << i;
+      EXPECT_LT(error_of(fit, i), useful[i]) << i;
+    }
   }
 }
 

@@ -12,6 +12,8 @@ constexpr double hits_per_channel = 70;  // simulated at each full probe, in a t
 constexpr double least_events = 40;
 constexpr double rough_share = 0.2;
 constexpr double rise_per_hit = 0.035;  // moves each hit by about a third of its resolution
+constexpr double noise_share = 0.4;     // of the rise; a full probe that is noisier gets more events
+constexpr double most_extra_effort = 5;
 
 double median(std::vector<double> values) {
   if (values.empty()) return 0;
@@ -172,17 +174,22 @@ Minimum fit_hypothesis(Analyzer& analyzer, Hypothesis const& hypothesis, Observa
   if (static_cast<Eigen::Index>(observed.size()) < size) return nothing;
 
   ProfiledLikelihood likelihood(analyzer, hypothesis, observed, options);
-  double const events = likelihood.events_needed(start);
+  double events = likelihood.events_needed(start);
   if (events == 0) return nothing;
+
+  // A channel's later pulses say less than its first.
+  double const effective_hits =
+      std::sqrt(likelihood.observed_pulses() * static_cast<double>(observed.size()));
+  double const rise = std::max(rise_per_hit * effective_hits, 2.0);
+  // Hits that only stray light explains, as outside a ring, are much noisier than the typical channel's.
+  double const noise = ProfiledLikelihood(likelihood)(start, events, 0).objective.error;
+  double const excess = options.effort * square(noise / (noise_share * rise));
+  if (excess > 1) events *= std::min(excess, most_extra_effort);
 
   auto const probe = [&](std::vector<double> const& point, ProbeEffort effort) {
     return likelihood(point, effort.full ? events : rough_share * events, effort.replica);
   };
-  // A channel's later pulses say less than its first.
-  double const effective_hits =
-      std::sqrt(likelihood.observed_pulses() * static_cast<double>(observed.size()));
-  Minimum minimum =
-      minimize_noisy(probe, start, hypothesis.steps, std::max(rise_per_hit * effective_hits, 2.0));
+  Minimum minimum = minimize_noisy(probe, start, hypothesis.steps, rise);
   minimum.values.resize(size, NAN);
   if (options.free_yield) minimum.values.back() = std::exp(minimum.values.back());
   minimum.converged = minimum.converged && likelihood.covariance().allFinite();

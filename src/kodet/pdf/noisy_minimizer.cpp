@@ -81,6 +81,10 @@ struct Round {
       for (Eigen::Index j = 1; j < values.cols(); ++j) values(i, j) = probe.riders.at(j - 1);
       noise = std::hypot(noise, probe.objective.error / std::sqrt(count));
     }
+    // A probe's own error misses the rare photons that it did not draw. Left out, a gap between the centre's
+    // replicas would pass for a curvature.
+    Eigen::ArrayXd const centres = values.col(0).head(centre_probes);
+    noise = std::max(noise, std::sqrt((centres - centres.mean()).square().sum() / (centre_probes - 1)));
     Matrix const inverse =
         (design.transpose() * design).llt().solve(Matrix::Identity(design.cols(), design.cols()));
     Matrix const fitted = inverse * design.transpose() * values;
