@@ -70,7 +70,7 @@ class BoxStack {
     do {
       top -= width;
       within = _mm256_movemask_ps(
-          _mm256_cmp_ps(_mm256_loadu_ps(entries_ + top), _mm256_set1_ps(limit), _CMP_LE_OQ));
+          _mm256_cmp_ps(_mm256_loadu_ps(entries_ + top), _mm256_set1_ps(limit), _CMP_NGT_UQ));
     } while (within == 0);
     top += std::bit_width(within) - 1;
 #else
