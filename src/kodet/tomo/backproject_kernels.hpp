@@ -23,7 +23,8 @@ struct TileShape {
   static constexpr int scratch_level = Gpu ? 0 : 1;
   /// A group's sums leave a GPU thread no registers to unroll with.
   static constexpr int unroll = Slices == 1 ? 8 : 1;
-  using Bounds = Kokkos::LaunchBounds < threads, Slices == 1 ? 4 : PatchesASide<16 ? 3 : 2>;
+  static constexpr int blocks_per_multiprocessor = Slices == 1 ? 4 : PatchesASide < 16 ? 3 : 2;
+  using Bounds = Kokkos::LaunchBounds<threads, blocks_per_multiprocessor>;
 
   /// The floats that one instruction moves.
   static constexpr int run = Gpu && Slices > 1 ? 2 : Slices;
