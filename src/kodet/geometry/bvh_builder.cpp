@@ -127,10 +127,9 @@ class Builder {
                        max_records);
     }
     placed_boxes_.resize(placements.size());
-#pragma omp parallel for schedule(dynamic, 64) if (placements.size() > 256)
-    for (std::size_t i = 0; i < placements.size(); ++i) {
+    for_each_in_blocks(placements.size(), 64, [&](std::size_t i) {
       placed_boxes_[i] = clouds_[placements[i].solid].placed_box(placements[i].transform);
-    }
+    });
     Frame& frame = tree_.frame;
     for (std::size_t i = 0; i < placements.size(); ++i) {
       frame.bounds.grow(placed_boxes_[i]);

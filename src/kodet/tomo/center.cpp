@@ -212,9 +212,8 @@ CenterEstimate find_center(Geometry const& geometry, std::span<float const> sino
   double const floor = 1e-4 * (total_variation(fronts) + total_variation(backs)) + 1e-30;
   int const first = least_overlap - 1;
   std::vector<double> mismatches(2 * (geometry.columns - first) - 1);
-#pragma omp parallel for schedule(static, 8)
-  for (std::size_t i = 0; i < mismatches.size(); ++i)
-    mismatches[i] = mismatch_at(fronts, backs, first + i, floor);
+  for_each_in_blocks(mismatches.size(), 8,
+                     [&](std::size_t i) { mismatches[i] = mismatch_at(fronts, backs, first + i, floor); });
 
   CenterEstimate estimate = judge(mismatches, first, geometry.columns, fronts.size());
   double const missing_degrees = (pi - sweep.range()) * 180 / pi;

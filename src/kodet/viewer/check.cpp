@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include <kodet/core/blocks.hpp>
 #include <kodet/core/error.hpp>
 #include <kodet/core/random.hpp>
 #include <kodet/photon/directions.hpp>
@@ -63,8 +64,7 @@ void run_test(Inspector::Test const& test, std::uint64_t count, Make const& make
   std::vector<FaceProbe> probes;
   for (std::uint64_t first = 0; first < count; first += batch) {
     probes.resize(std::min(batch, count - first));
-#pragma omp parallel for
-    for (std::size_t i = 0; i < probes.size(); ++i) probes[i] = make(first + i);
+    for_each_in_blocks(probes.size(), 256, [&](std::size_t i) { probes[i] = make(first + i); });
     std::vector<Finding> const findings = test(probes);
     for (std::size_t i = 0; i < probes.size(); ++i) take(probes[i], findings[i]);
     report(static_cast<double>(first + probes.size()) / static_cast<double>(count));
