@@ -1,1 +1,1 @@
-kodet_add_test(backends KERNELS sort_test.cpp)
+kodet_add_test(backends KERNELS dealer_test.cpp sort_test.cpp)

@@ -11,7 +11,7 @@ struct PoolTally {
   std::uint64_t output = 0;
   std::uint64_t memory_bytes = 0;
   std::uint64_t gap[30] = {};  // Keeps the busy counters in different cache lines.
-  Dealer dealer;
+  int tasks_taken = 0;         ///< On a GPU.
 };
 
 }  // namespace detail
@@ -94,14 +94,16 @@ template <class Item, class Task>
 struct TakeTasks {
   Task task;
   typename Worker<Item>::Shared shared;
-  int crews, count;
+  int count;
 
   KODET_FUNCTION void operator()(int crew, std::byte* on_chip) const {
     Worker<Item> worker(shared, crew, on_chip);
-    shared.tally->dealer.deal(crew, crews, count, [&](int i) {
+    while (true) {
+      int const i = broadcast(lane() == 0 ? Kokkos::atomic_fetch_add(&shared.tally->tasks_taken, 1) : 0, 0);
+      if (i >= count) return;
       task(i, worker);
       sync();
-    });
+    }
   }
 };
 
@@ -136,8 +138,15 @@ class Pool {
                                                  on_chip_bytes,
                                                  output_.data(),
                                                  output_.size()};
-      detail::launch(exec, label, crews, on_chip_bytes,
-                     detail::TakeTasks<Item, Task>{task, shared, crews, count});
+      if constexpr (is_gpu<Exec>) {
+        detail::on_warps(exec, label, crews, on_chip_bytes,
+                         detail::TakeTasks<Item, Task>{task, shared, count});
+      } else {
+        on_each_thread(label, exec, {.count = count, .most_threads = crews}, [&](Dealer::Hand& hand) {
+          Worker<Item> worker(shared, hand.thread(), nullptr);
+          hand.for_each([&](int i) { task(i, worker); });
+        });
+      }
       std::uint64_t needs[2] = {};
       Kokkos::deep_copy(exec, HostSpan<std::uint64_t>(needs, 2), slice(counters, 0, 2));
       exec.fence();

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <kodet/backends/chunks.hpp>
-#include <kodet/backends/kokkos.hpp>
+#include <kodet/backends/threads.hpp>
 #include <kodet/core/math.hpp>
 
 // Launch shapes for long kernels whose items take very different times, such as rays and photons.
@@ -59,12 +58,8 @@ struct RefilledLanes {
 
 }  // namespace detail
 
-/// Runs work(chunks) on each of a CPU's threads, which share out `count` items through it.
-template <class Exec, class Work>
-void on_each_thread(char const* label, Exec const& exec, std::int64_t count, Work const& work) {
-  Chunks chunks(count, exec.concurrency());
-  Kokkos::parallel_for(label, Range<Exec>(exec, 0, exec.concurrency()), [&](std::int64_t) { work(chunks); });
-}
+/// A CPU's thread takes so many rays or photons together, if there are enough.
+inline constexpr std::int64_t useful_run = 64;
 
 /// Runs functor(i) for i below `count`, with registers for `Blocks` blocks on each multiprocessor.
 template <int Blocks, class Exec, class Functor>
@@ -72,11 +67,7 @@ void for_each_uneven(char const* label, Exec const& exec, std::int64_t count, Fu
   if constexpr (is_gpu<Exec>) {
     detail::launch_bounded<Blocks>(label, exec, count, functor);
   } else {
-    on_each_thread(label, exec, count, [&](Chunks& chunks) {
-      for (Chunks::Run run = chunks.take(); !run.empty(); run = chunks.take()) {
-        for (std::int64_t i = run.first; i < run.end; ++i) functor(i);
-      }
-    });
+    on_each_thread(label, exec, {count, useful_run}, [&](Dealer::Hand& hand) { hand.for_each(functor); });
   }
 }
 

@@ -6,12 +6,12 @@
 namespace kodet {
 
 void cast_in_groups(bvh::Tree<VectorBoxes> const& tree, Ray const* rays, std::uint32_t const* order,
-                    RayHit* hits, Chunks& chunks) {
+                    RayHit* hits, Dealer::Hand& hand) {
   constexpr int capacity = bvh::GroupSearch::capacity;
   auto const search = std::make_unique<bvh::GroupSearch>(tree);
   bvh::HitQuery queries[capacity];
   std::int64_t indices[capacity];
-  for (Chunks::Run run = chunks.take(); !run.empty(); run = chunks.take()) {
+  for (Dealer::Run run = hand.take(); !run.empty(); run = hand.take()) {
     while (!run.empty()) {
       std::uint32_t going = 0;
       for (; going < capacity && !run.empty(); ++run.first) {

@@ -83,9 +83,9 @@ void RayCaster<Exec>::nearest_hits(Exec const& exec, Geometry<Exec> const& geome
     for_each_uneven<8>(label, exec, rays.size(),
                        CastRays<LaneBoxes>{geometry.tree(), rays.data(), order, hits.data()});
   } else {
-    on_each_thread(label, exec, rays.size(), [&](Chunks& chunks) {
-      cast_in_groups(geometry.tree(), rays.data(), order, hits.data(), chunks);
-    });
+    on_each_thread(
+        label, exec, {static_cast<std::int64_t>(rays.size()), useful_run},
+        [&](Dealer::Hand& hand) { cast_in_groups(geometry.tree(), rays.data(), order, hits.data(), hand); });
   }
 }
 

@@ -2,6 +2,7 @@
 #include <array>
 #include <bit>
 
+#include <kodet/core/blocks.hpp>
 #include <kodet/io/column_writer.hpp>
 
 namespace kodet::hdf5 {
@@ -61,14 +62,12 @@ void Columns::append(std::span<std::byte const> records) {
 
   // In blocks that stay in cache while each of their columns is picked out.
   constexpr std::size_t block = 1 << 12;
-  bool const large = rows > 8 * block;
-#pragma omp parallel for if (large)
-  for (std::size_t first = 0; first < rows; first += block) {
-    for (Column& column : columns_) {
-      column.pick(&records[first * record_bytes_ + column.offset], std::min(block, rows - first),
+
+  for_each_block(rows, block, [&](std::size_t first, std::size_t end) {
+    for (Column& column : columns_)
+      column.pick(&records[first * record_bytes_ + column.offset], end - first,
                   &column.picked[first * column.bytes]);
-    }
-  }
+  });
 
   finish_writing();
   for (Column& column : columns_) column.picked.swap(column.being_written);
@@ -77,7 +76,7 @@ void Columns::append(std::span<std::byte const> records) {
   };
   hbool_t thread_safe = false;
   H5is_library_threadsafe(&thread_safe);
-  if (!large || !thread_safe) return write();
+  if (rows <= 8 * block || !thread_safe) return write();
   writing_ = std::async(std::launch::async, write);
 }
 

@@ -16,7 +16,7 @@ class Group {
 
   bool empty() const { return free_.size == capacity; }
 
-  void fill(Chunks::Run& run) {
+  void fill(Dealer::Run& run) {
     for (; free_.size > 0 && !run.empty(); ++run.first) {
       if (batch_.begin(static_cast<std::uint32_t>(run.first), travellers_[free_.places[free_.size - 1]]))
         ready_.add(free_.places[--free_.size]);
@@ -77,13 +77,13 @@ class Group {
 
 }  // namespace
 
-void propagate_in_groups(Batch<VectorBoxes> const& batch, Chunks& chunks) {
+void propagate_in_groups(Batch<VectorBoxes> const& batch, Dealer::Hand& hand) {
   auto const group = std::make_unique<Group>(batch);
-  Chunks::Run run;
+  Dealer::Run run;
   // One run a step at most, so that a small batch still goes to many threads.
   for (bool more = true; more || !group->empty(); group->step()) {
     if (more && run.empty()) {
-      run = chunks.take();
+      run = hand.take();
       more = !run.empty();
     }
     group->fill(run);

@@ -93,7 +93,8 @@ void Transport<Exec>::run(Exec const& exec, Scene<Exec> const& scene, Array<Phot
       launcher_.run(label, exec, count, prefer_registers, Propagate<Node, false>{batch});
     }
   } else {
-    on_each_thread(label, exec, count, [&](Chunks& chunks) { propagate_in_groups(batch, chunks); });
+    on_each_thread(label, exec, {count, useful_run},
+                   [&](Dealer::Hand& hand) { propagate_in_groups(batch, hand); });
   }
 }
 
