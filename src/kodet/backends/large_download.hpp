@@ -1,7 +1,6 @@
 #pragma once
 
 #include <kodet/backends/transfer.hpp>
-#include <kodet/core/blocks.hpp>
 
 namespace kodet {
 
@@ -26,13 +25,8 @@ void download_large(Exec const& exec, View const& array, std::vector<T>& values,
     values.resize(kept);
     reserve_large(values, capacity);
   }
-  if (size > values.size()) {
-    // All threads map the new pages, which resize() would do alone.
-    constexpr std::size_t page = 4096;
-    auto* const room = reinterpret_cast<std::byte*>(values.data() + values.size());
-    for_each_in_blocks((size - values.size()) * sizeof(T) / page, 1024,
-                       [&](std::size_t i) { room[i * page] = {}; });
-  }
+  // resize() would map the new pages on one thread.
+  if (size > values.size()) map_pages(values.data() + values.size(), (size - values.size()) * sizeof(T));
   values.resize(size);
   T const* const from = array.data();
   if (size > kept) copy_to_host(exec, from, array.size() * sizeof(T), values.data() + kept);

@@ -2,6 +2,7 @@
 #include <mutex>
 
 #include <kodet/backends/transfer.hpp>
+#include <kodet/core/blocks.hpp>
 
 namespace kodet {
 namespace {
@@ -55,6 +56,12 @@ void HostRuns::gather(std::size_t first, std::size_t end, std::byte* to) const {
       [&](std::size_t i) { copy_stretch(first + i * piece, kodet::min(first + (i + 1) * piece, end)); });
 }
 
+void map_pages(void* memory, std::size_t bytes) {
+  constexpr std::size_t page = 4096;
+  for_each_in_blocks(bytes / page, 1024,
+                     [=](std::size_t i) { static_cast<std::byte*>(memory)[i * page] = {}; });
+}
+
 template <class Exec>
 void copy_from_host(Exec const& exec, HostRuns const& from, std::size_t total, void* to) {
   auto const send = [&](void const* block, std::size_t first, std::size_t bytes) {
@@ -95,11 +102,7 @@ void copy_to_host(Exec const& exec, void const* from, std::size_t total, void* t
     LockedBlocks<Exec> const blocks;
     fetch(blocks.at(0, total), 0);
     // New pages are mapped while the kernels that make their values still run.
-    constexpr std::size_t page = 4096;
-    if (total > blocks.bytes) {
-      Kokkos::parallel_for("kodet::transfer::touch", Range<Kokkos::OpenMP>(0, total / page),
-                           [=](std::size_t i) { target[i * page] = {}; });
-    }
+    if (total > blocks.bytes) map_pages(target, total);
     for (std::size_t first = 0; first < total; first += blocks.bytes) {
       exec.fence();
       if (std::size_t const next = first + blocks.bytes; next < total) fetch(blocks.at(next, total), next);

@@ -19,6 +19,9 @@ struct HostRuns {
   void gather(std::size_t first, std::size_t end, std::byte* to) const;
 };
 
+/// Has all threads map the pages of new memory, whose contents it spoils.
+void map_pages(void* memory, std::size_t bytes);
+
 /// Lays the first `total` bytes of the runs end to end at `to`.
 template <class Exec>
 void copy_from_host(Exec const& exec, HostRuns const& from, std::size_t total, void* to);
