@@ -1,9 +1,7 @@
-#include <algorithm>
 #include <limits>
-#include <utility>
 
+#include <kodet/backends/host_sort.hpp>
 #include <kodet/backends/sort.hpp>
-#include <kodet/core/math.hpp>
 
 #ifdef KOKKOS_ENABLE_CUDA
 #include <cub/device/device_radix_sort.cuh>
@@ -15,47 +13,13 @@ namespace {
 // Each overload sorts buffers[0], using buffers[1], and returns which of them holds the result.
 
 template <class Pairs>
-int radix_sort(Kokkos::OpenMP const& exec, Pairs* buffers, Array<std::uint32_t, Kokkos::OpenMP>& scratch,
+int radix_sort(Kokkos::OpenMP const& exec, Pairs* buffers, Array<std::uint32_t, Kokkos::OpenMP>& /*scratch*/,
                std::int64_t size, int bits) {
-  constexpr int digits = 256;
-  constexpr std::int64_t smallest_chunk = 4096;
-  std::int64_t const chunks = clamp<std::int64_t>(size / smallest_chunk, 1, exec.concurrency());
-  std::uint32_t* const offsets =
-      reserve<std::uint32_t>(exec, scratch, "kodet::sort::offsets", chunks * digits).data();
-
-  int from = 0;
-  for (int shift = 0; shift < bits; shift += 8, from ^= 1) {
-    auto const* keys = buffers[from].keys.data();
-    auto const* values = buffers[from].values.data();
-    auto* sorted_keys = buffers[from ^ 1].keys.data();
-    auto* sorted_values = buffers[from ^ 1].values.data();
-    auto const for_each_pair = [=](char const* label, auto const& visit) {
-      auto const do_chunk = [=](std::int64_t chunk) {
-        std::int64_t const end = size * (chunk + 1) / chunks;
-        for (std::int64_t i = size * chunk / chunks; i < end; ++i) {
-          visit(i, offsets[chunk * digits + (keys[i] >> shift) % digits]);
-        }
-      };
-      // Waking the threads would take longer than one chunk does.
-      if (chunks == 1) return do_chunk(0);
-      Kokkos::parallel_for(label, Range<Kokkos::OpenMP>(exec, 0, chunks), do_chunk);
-    };
-
-    std::fill_n(offsets, chunks * digits, 0);
-    for_each_pair("kodet::sort::count", [](std::int64_t, std::uint32_t& count) { ++count; });
-    std::uint32_t total = 0;
-    for (int digit = 0; digit < digits; ++digit) {
-      for (std::int64_t chunk = 0; chunk < chunks; ++chunk) {
-        total += std::exchange(offsets[chunk * digits + digit], total);
-      }
-    }
-    for_each_pair("kodet::sort::scatter", [=](std::int64_t i, std::uint32_t& next) {
-      std::uint32_t const place = next++;
-      sorted_keys[place] = keys[i];
-      sorted_values[place] = values[i];
-    });
-  }
-  return from;
+  using Key = typename decltype(Pairs::keys)::value_type;
+  exec.fence();
+  return detail::HostSort<Key>({buffers[0].keys.data(), buffers[0].values.data()},
+                               {buffers[1].keys.data(), buffers[1].values.data()})
+      .run(exec, size, bits);
 }
 
 #ifdef KOKKOS_ENABLE_CUDA
