@@ -3,48 +3,65 @@
 
 // Each middle point's choice depends on those before it. All choose at once, against the earlier middles'
 // choices of the round before, until a round changes nothing. That is the sequential result: by induction,
-// the first n middles are right after n rounds. Real events need about four.
+// the first n middles are right after n rounds. Real events need about four. From the third, a middle chooses
+// again only if the seeds of one of its points have changed.
 namespace kodet::seeding {
 namespace {
 
-using detail::Choice;
+using detail::Candidate;
+using detail::Contender;
 using detail::Grade;
-using detail::Standing;
 
-/// One round's choices. A middle's lie at the offsets of its triplets.
-struct Round {
-  Choice* choices;
-  std::uint32_t* heads;  ///< For each point, a link to a choice that holds it. The last word notes a change.
-  int* counts;
+/// What the rounds share. A middle's candidates and choices lie at the offsets of its triplets.
+struct Contest {
+  GridData grid;
+  int first_middle;
+  TripletData data;
+  Contender* contenders;
+  Candidate* candidates;
+  int* choices;  ///< Places among the middle's candidates, best first.
+  int* choice_counts;
+  std::uint32_t* heads;       ///< For each point, the link to its chain. Link 0 ends a chain.
+  std::uint32_t* changed_in;  ///< For each point, the last round after the first that changed its seeds.
+  std::uint32_t* last_change;
+  std::uint32_t round = 1;
 
-  /// Link 0 ends a chain.
-  KODET_FUNCTION static std::uint32_t link(std::uint64_t choice, int role) {
-    return static_cast<std::uint32_t>(choice) * 4 + role + 1;
+  KODET_FUNCTION int middle(int task) const { return grid.middles[first_middle + task].point; }
+
+  KODET_FUNCTION static std::uint32_t link(std::uint64_t candidate, int role) {
+    return static_cast<std::uint32_t>(candidate) * 4 + role + 1;
   }
 };
 
-template <class Exec, class Word>
-void clear_words(Exec const& exec, Word* words, int count) {
-  Kokkos::deep_copy(exec, Array<Word, Exec>(words, count), 0);
-}
-
-struct GradeTriplets {
-  GridData grid;
+/// Lists each middle's candidates, in the order of its triplets.
+struct GradeTriplets : Contest {
   SelectionRules rules;
   float support_weight;
-  int first_middle;
-  TripletData data;
-  Standing* standings;
 
   KODET_FUNCTION void operator()(int task) const {
-    int const count = data.counts[task];
-    if (count == 0) return;
-    float const small_radius = rules.range_at(grid.z[grid.middles[first_middle + task].point]).rMaxSeedConf;
-    for (int i = crew::lane(); i < count; i += crew::size) {
-      Triplet const triplet = data.triplets[data.begins[task] + i];
-      float const bonus = support_weight - std::fabs(triplet.z_vertex) * rules.z_origin_factor;
-      standings[data.begins[task] + i] = {triplet.weight + bonus, grade(triplet, small_radius)};
+    int const count = data.counts[task], kept = count > 0 ? list_candidates(task, count) : 0;
+    if (crew::lane() != 0) return;
+    contenders[task] = {kept};
+    choice_counts[task] = 0;
+  }
+
+  KODET_FUNCTION int list_candidates(int task, int count) const {
+    std::uint64_t const begin = data.begins[task];
+    float const small_radius = rules.range_at(grid.z[middle(task)]).rMaxSeedConf;
+    int kept = 0;
+    for (int first = 0; first < count; first += crew::size) {
+      int const i = first + crew::lane();
+      Triplet const triplet = data.triplets[begin + kodet::min(i, count - 1)];
+      Grade const given = i < count ? grade(triplet, small_radius) : Grade::dropped;
+      std::uint32_t const votes = crew::ballot(given != Grade::dropped);
+      if (given != Grade::dropped) {
+        float const bonus = support_weight - std::fabs(triplet.z_vertex) * rules.z_origin_factor;
+        candidates[begin + kept + crew::count_before(votes)] = Candidate{
+            triplet.bottom, triplet.top, triplet.weight + bonus, static_cast<std::uint32_t>(i), given};
+      }
+      kept += crew::count_bits(votes);
     }
+    return kept;
   }
 
   KODET_FUNCTION Grade grade(Triplet const& triplet, float small_radius) const {
@@ -66,35 +83,34 @@ struct GradeTriplets {
 
 /// One middle point's part in one round.
 struct Chooser {
-  int task, middle, count;
-  Triplet const* triplets;
-  Standing const* standings;
+  Contest const& contest;
+  int task, count;
+  Candidate const* candidates;
   std::uint32_t const* records;
-  Round const& last;
-  float middle_record;
+  float middle_record = record(contest.middle(task));
 
   /// The best quality among the earlier middles' seeds that hold `point`.
   KODET_FUNCTION float record(int point) const {
     float best = records[point] == 0 ? -infinity : crew::from_ordered_bits(records[point]);
-    for (std::uint32_t link = last.heads[point]; link != 0;) {
-      Choice const& choice = last.choices[link / 4];
-      if (choice.task < task) best = kodet::max(best, choice.quality);
-      link = choice.next[link % 4 - 1];
+    for (std::uint32_t link = contest.heads[point]; link != 0;) {
+      Candidate const& rival = contest.candidates[link / 4];
+      if (rival.chosen_by < task) best = kodet::max(best, rival.quality);
+      link = rival.next[link % 4 - 1];
     }
     return best;
   }
 
-  /// Whether all three points of triplet i are in better seeds, counting this middle's `own`.
-  KODET_FUNCTION bool is_beaten(int i, Choice const* own = nullptr, int own_count = 0) const {
-    float const quality = standings[i].quality;
+  /// Whether all three points of candidate i are in better seeds, counting this middle's `own`.
+  KODET_FUNCTION bool is_beaten(int i, int const* own = nullptr, int own_count = 0) const {
+    float const quality = candidates[i].quality;
     bool by_middle = quality < middle_record, by_bottom = false, by_top = false;
-    for (int k = 0; k < own_count && quality < own[k].quality; ++k) {
+    for (int k = 0; k < own_count && quality < candidates[own[k]].quality; ++k) {
       by_middle = true;
-      by_bottom |= triplets[own[k].triplet].bottom == triplets[i].bottom;
-      by_top |= triplets[own[k].triplet].top == triplets[i].top;
+      by_bottom |= candidates[own[k]].bottom == candidates[i].bottom;
+      by_top |= candidates[own[k]].top == candidates[i].top;
     }
-    return by_middle && (by_bottom || quality < record(triplets[i].bottom)) &&
-           (by_top || quality < record(triplets[i].top));
+    return by_middle && (by_bottom || quality < record(candidates[i].bottom)) &&
+           (by_top || quality < record(candidates[i].top));
   }
 
   /// The bottom of the first group with a confirmed triplet, or -1.
@@ -102,115 +118,150 @@ struct Chooser {
     for (int first = 0; first < count; first += crew::size) {
       int const i = first + crew::lane();
       std::uint32_t const votes =
-          crew::ballot(i < count && standings[i].grade > Grade::plain && !is_beaten(i));
-      if (votes != 0) return triplets[first + crew::lowest_bit(votes)].bottom;
+          crew::ballot(i < count && candidates[i].grade > Grade::plain && !is_beaten(i));
+      if (votes != 0) return candidates[first + crew::lowest_bit(votes)].bottom;
     }
     return -1;
   }
 
   KODET_FUNCTION bool is_best_plain_of_group(int i) const {
-    auto const rival = [&](int j) { return standings[j].grade == Grade::plain && !is_beaten(j); };
-    for (int j = i - 1; j >= 0 && triplets[j].bottom == triplets[i].bottom; --j) {
-      if (standings[j].quality >= standings[i].quality && rival(j)) return false;
+    auto const rival = [&](int j) { return candidates[j].grade == Grade::plain && !is_beaten(j); };
+    for (int j = i - 1; j >= 0 && candidates[j].bottom == candidates[i].bottom; --j) {
+      if (candidates[j].quality >= candidates[i].quality && rival(j)) return false;
     }
-    for (int j = i + 1; j < count && triplets[j].bottom == triplets[i].bottom; ++j) {
-      if (standings[j].quality > standings[i].quality && rival(j)) return false;
+    for (int j = i + 1; j < count && candidates[j].bottom == candidates[i].bottom; ++j) {
+      if (candidates[j].quality > candidates[i].quality && rival(j)) return false;
     }
     return true;
   }
 
-  /// Whether triplet i is offered to the shortlist that the middle's seeds come from.
+  /// Whether candidate i is offered to the shortlist that the middle's seeds come from.
   KODET_FUNCTION bool is_offered(int i, int confirmed_bottom) const {
-    Grade const grade = standings[i].grade;
+    Grade const grade = candidates[i].grade;
     if (confirmed_bottom < 0) return grade == Grade::plain && !is_beaten(i) && is_best_plain_of_group(i);
-    bool const in_first_group = grade == Grade::confirmed_if_first && triplets[i].bottom == confirmed_bottom;
+    bool const in_first_group =
+        grade == Grade::confirmed_if_first && candidates[i].bottom == confirmed_bottom;
     return (grade == Grade::confirmed || in_first_group) && !is_beaten(i);
   }
 };
 
-struct ChooseSeeds {
-  GridData grid;
-  int first_middle, point_count;
+struct ChooseSeeds : Contest {
   int max_seeds, max_plain, max_confirmed;
-  TripletData data;
-  Standing const* standings;
-  float* offered;  ///< Work space, for each triplet.
+  float* offered;  ///< Work space, for each candidate.
   std::uint32_t const* records;
-  Round last, round;
-  /// Whether each middle chose in the first round. It had no rivals there, so one that did not never will.
-  bool* contends;
-  bool first_round = true;
 
   KODET_FUNCTION void operator()(int task) const {
-    int const count = first_round || contends[task] ? data.counts[task] : 0;
-    int const chosen = count > 0 ? choose(task, count) : 0;
-    if (crew::lane() != 0) return;
-    if (first_round) contends[task] = chosen > 0;
-    if (chosen != last.counts[task]) note_change();
-    round.counts[task] = chosen;
+    int const count = contenders[task].candidates;
+    if (count > 0 && (round <= 2 || has_new_rivals(task, count))) choose(task, count);
   }
 
-  KODET_FUNCTION void note_change() const {
-    // A maximum writes only once, where an exchange would pass the word from core to core.
-    Kokkos::atomic_fetch_max(&round.heads[point_count], 1U);
+  KODET_FUNCTION bool has_new_rivals(int task, int count) const {
+    Candidate const* const own = candidates + data.begins[task];
+    std::uint32_t latest = changed_in[middle(task)];
+    for (int i = crew::lane(); i < count; i += crew::size)
+      latest = kodet::max(latest, kodet::max(changed_in[own[i].bottom], changed_in[own[i].top]));
+    return crew::any(latest == round - 1);
   }
 
-  KODET_FUNCTION int choose(int task, int count) const {
+  KODET_FUNCTION void choose(int task, int count) const {
     std::uint64_t const begin = data.begins[task];
-    int const middle = grid.middles[first_middle + task].point;
-    Chooser chooser{task, middle, count, data.triplets + begin, standings + begin, records, last, 0};
-    chooser.middle_record = chooser.record(middle);
+    Chooser const chooser{*this, task, count, candidates + begin, records};
     int const confirmed_bottom = chooser.first_confirmed_bottom();
     for (int i = crew::lane(); i < count; i += crew::size) {
-      offered[begin + i] = chooser.is_offered(i, confirmed_bottom) ? standings[begin + i].quality : -infinity;
+      offered[begin + i] =
+          chooser.is_offered(i, confirmed_bottom) ? candidates[begin + i].quality : -infinity;
     }
 
-    Choice* const own = round.choices + begin;
+    int* const own = choices + begin;
+    int const earlier = choice_counts[task];
     int chosen = 0;
+    bool changed = false;
     HeaviestFirst order;
     for (int room = confirmed_bottom < 0 ? max_plain : max_confirmed; room > 0 && chosen < max_seeds;
          --room) {
       int const i = order.next(count, [&](int j) { return offered[begin + j]; });
       if (i < 0) break;
       if (chosen > 0 && chooser.is_beaten(i, own, chosen)) continue;
-      if (crew::lane() == 0) own[chosen] = {i, task, standings[begin + i].quality, {}};
+      if (crew::lane() == 0) {
+        changed = changed || chosen >= earlier || own[chosen] != i;
+        own[chosen] = i;
+      }
       ++chosen;
       crew::sync();
     }
-    for (int k = crew::lane(); k < chosen; k += crew::size) {
-      Triplet const& triplet = chooser.triplets[own[k].triplet];
-      int const points[3] = {triplet.bottom, middle, triplet.top};
-      for (int role = 0; role < 3; ++role) {
-        own[k].next[role] = Kokkos::atomic_exchange(&round.heads[points[role]], Round::link(begin + k, role));
-      }
-      if (k < last.counts[task] && last.choices[begin + k].triplet != own[k].triplet) note_change();
-    }
-    return chosen;
+    crew::sync();
+    if (crew::lane() != 0) return;
+    // A middle has no rivals in the first round, so one that chooses nothing there never will.
+    if (round == 1 && chosen == 0) contenders[task].candidates = 0;
+    if (!changed && chosen == earlier) return;
+    choice_counts[task] = chosen;
+    contenders[task].changed_in = round;
+    // A maximum writes only once, where an exchange would pass the word from core to core.
+    Kokkos::atomic_fetch_max(last_change, round);
   }
 };
 
-struct WriteChoices {
-  GridData grid;
-  int first_middle;
-  TripletData data;
-  Round round;
+/// Shows a round's choices to the next.
+struct PublishChoices : Contest {
+  KODET_FUNCTION void operator()(int task) const {
+    if (contenders[task].changed_in != round) return;
+    std::uint64_t const begin = data.begins[task];
+    for (int i = crew::lane(); i < contenders[task].candidates; i += crew::size) {
+      bool chosen = false;
+      for (int k = 0; k < choice_counts[task]; ++k) chosen |= choices[begin + k] == i;
+      Candidate& candidate = candidates[begin + i];
+      if (chosen == (candidate.chosen_by == task)) continue;
+      candidate.chosen_by = chosen ? task : Candidate::not_chosen;
+      bool const is_new = candidate.next[0] == Candidate::not_linked;
+      int const points[3] = {candidate.bottom, middle(task), candidate.top};
+      for (int role = 0; role < 3; ++role) {
+        if (is_new)
+          candidate.next[role] = Kokkos::atomic_exchange(&heads[points[role]], link(begin + i, role));
+        if (round > 1) Kokkos::atomic_fetch_max(&changed_in[points[role]], round);
+      }
+    }
+  }
+};
+
+struct WriteChoices : Contest {
   std::uint32_t* records;  ///< Null if no later middle will read them.
   Seed* seeds;
   std::int64_t const* offsets;
 
-  KODET_FUNCTION void operator()(std::int64_t task) const {
-    for (int k = 0; k < round.counts[task]; ++k) {
-      Choice const choice = round.choices[data.begins[task] + k];
-      Triplet const triplet = data.triplets[data.begins[task] + choice.triplet];
-      int const middle = grid.middles[first_middle + task].point;
-      seeds[offsets[task] + k] = make_seed(grid, middle, triplet, choice.quality);
+  KODET_FUNCTION void operator()(int task) const {
+    for (int k = 0; k < choice_counts[task]; ++k) {
+      std::uint64_t const begin = data.begins[task];
+      Candidate const& choice = candidates[begin + choices[begin + k]];
+      seeds[offsets[task] + k] =
+          make_seed(grid, middle(task), data.triplets[begin + choice.triplet], choice.quality);
       if (records == nullptr) continue;
-      int const points[3] = {triplet.bottom, middle, triplet.top};
+      int const points[3] = {choice.bottom, middle(task), choice.top};
       for (int const point : points)
         Kokkos::atomic_fetch_max(&records[point], crew::ordered_bits(choice.quality));
     }
   }
 };
+
+template <class Exec>
+void hold_rounds(Exec const& exec, int tasks, ChooseSeeds choose) {
+  if (!is_gpu<Exec> && exec.concurrency() == 1) {
+    // A single thread goes in order, and so needs one round.
+    PublishChoices const publish{choose};
+    for (int task = 0; task < tasks; ++task) {
+      choose(task);
+      publish(task);
+    }
+    return;
+  }
+  for (;; ++choose.round) {
+    crew::for_each_task(exec, "kodet::seeding::choose_seeds", tasks, choose);
+    // A round too many changes nothing, and costs a GPU less than asking.
+    if (!is_gpu<Exec> || choose.round >= 4) {
+      if (download(exec, Array<std::uint32_t, Exec>(choose.last_change, 1))[0] < choose.round) return;
+    }
+    crew::for_each_task(exec, "kodet::seeding::publish_choices", tasks, PublishChoices{choose});
+  }
+}
 
 }  // namespace
 
@@ -226,49 +277,34 @@ void Confirmation<Exec>::select(Exec const& exec, Grid<Exec> const& grid, Triple
   int const points = grid.point_count();
   auto const records = reserve<std::uint32_t>(exec, records_, "kodet::seeding::records", points);
   if (range.first == 0) Kokkos::deep_copy(exec, records, 0);
-  reserve<Standing>(exec, standings_, "kodet::seeding::standings", triplets.capacity());
+  auto const words = reserve<std::uint32_t>(exec, point_words_, "kodet::seeding::chains", 2 * points + 1);
+  Kokkos::deep_copy(exec, words, 0);
+  int const middles = grid.middle_count();
+  Contest const contest{
+      grid.data(),
+      range.first,
+      triplets.data(),
+      reserve<Contender>(exec, contenders_, "kodet::seeding::contenders", middles).data(),
+      reserve<Candidate>(exec, candidates_, "kodet::seeding::candidates", triplets.capacity()).data(),
+      reserve<int>(exec, choices_, "kodet::seeding::choices", triplets.capacity()).data(),
+      reserve<int>(exec, choice_counts_, "kodet::seeding::choice_counts", middles).data(),
+      words.data(),
+      words.data() + points,
+      words.data() + 2 * points};
   reserve<float>(exec, offered_, "kodet::seeding::offered", triplets.capacity());
-  reserve<bool>(exec, contends_, "kodet::seeding::contends", grid.middle_count());
-  Round rounds[2] = {};
-  for (int const i : {0, 1}) {
-    rounds[i] = {reserve<Choice>(exec, choices_[i], "kodet::seeding::choices", triplets.capacity()).data(),
-                 reserve<std::uint32_t>(exec, heads_[i], "kodet::seeding::heads", points + 1).data(),
-                 reserve<int>(exec, counts_[i], "kodet::seeding::choice_counts", grid.middle_count()).data()};
-  }
 
   SelectionRules const& rules = grid.rules().selection;
   crew::for_each_task(exec, "kodet::seeding::grade_triplets", range.count,
-                      GradeTriplets{grid.data(), rules, grid.rules().weights.support_weight, range.first,
-                                    triplets.data(), standings_.data()});
-  ChooseSeeds choose{grid.data(),     range.first,         points,          rules.max_seeds,
-                     rules.max_plain, rules.max_confirmed, triplets.data(), standings_.data(),
-                     offered_.data(), records.data(),      rounds[0],       rounds[0],
-                     contends_.data()};
-  clear_words(exec, rounds[0].heads, points + 1);
-  clear_words(exec, rounds[0].counts, range.count);
-  if (!is_gpu<Exec> && exec.concurrency() == 1) {
-    // A single thread goes in order, and so reads the earlier choices of the one round that it needs.
-    for (int task = 0; task < range.count; ++task) choose(task);
-  } else {
-    choose.last = rounds[1];
-    for (std::uint32_t done = 1, changed = 1; changed != 0; ++done) {
-      std::swap(choose.last, choose.round);
-      clear_words(exec, choose.round.heads, points + 1);
-      crew::for_each_task(exec, "kodet::seeding::choose_seeds", range.count, choose);
-      choose.first_round = false;
-      // A round too many changes nothing, and costs a GPU less than asking.
-      if (is_gpu<Exec> && done < 3) continue;
-      Kokkos::deep_copy(exec, HostSpan<std::uint32_t>(&changed, 1),
-                        Array<std::uint32_t, Exec>(choose.round.heads + points, 1));
-      exec.fence();
-    }
-  }
+                      GradeTriplets{contest, rules, grid.rules().weights.support_weight});
+  hold_rounds(
+      exec, range.count,
+      {contest, rules.max_seeds, rules.max_plain, rules.max_confirmed, offered_.data(), records.data()});
 
-  bool const is_last_range = range.first + range.count == grid.middle_count();
-  auto const room = seeds.extend(exec, grid, range, choose.round.counts, rules.max_seeds);
-  Kokkos::parallel_for("kodet::seeding::write_choices", crew::light_range(exec, range.count),
-                       WriteChoices{grid.data(), range.first, triplets.data(), choose.round,
-                                    is_last_range ? nullptr : records.data(), room.seeds, room.offsets});
+  bool const is_last_range = range.first + range.count == middles;
+  auto const room = seeds.extend(exec, grid, range, contest.choice_counts, rules.max_seeds);
+  Kokkos::parallel_for(
+      "kodet::seeding::write_choices", crew::light_range(exec, range.count),
+      WriteChoices{contest, is_last_range ? nullptr : records.data(), room.seeds, room.offsets});
 }
 
 #define KODET_INSTANTIATE_CONFIRMATION(Exec) template class Confirmation<Exec>;

@@ -7,18 +7,26 @@ namespace kodet::seeding {
 namespace detail {
 
 /// What a triplet can become, whatever the other middle points choose.
-enum class Grade : int { dropped, plain, confirmed_if_first, confirmed };
+enum class Grade : std::uint32_t { dropped, plain, confirmed_if_first, confirmed };
 
-struct Standing {
+/// A triplet that was not dropped. From the first time that it is chosen, it is in three chains, one for each
+/// of its points.
+struct alignas(16) Candidate {
+  static constexpr int not_chosen = std::numeric_limits<int>::max();
+  static constexpr std::uint32_t not_linked = ~0U;
+
+  int bottom, top;
   float quality;
-  Grade grade;
+  std::uint32_t triplet : 30;
+  Grade grade : 2;
+  int chosen_by = not_chosen;
+  std::uint32_t next[3] = {not_linked};
 };
 
-/// A triplet that was chosen in one round. It is in three chains, one for each of its points.
-struct Choice {
-  int triplet, task;
-  float quality;
-  std::uint32_t next[3];
+/// A middle point's part in the contest.
+struct Contender {
+  int candidates;
+  std::uint32_t changed_in = 0;  ///< The last round in which it chose differently.
 };
 
 }  // namespace detail
@@ -33,14 +41,11 @@ class Confirmation {
               SeedList<Exec>& seeds);
 
  private:
-  Array<std::uint32_t, Exec> records_;
-  Array<detail::Standing, Exec> standings_;
+  Array<std::uint32_t, Exec> records_, point_words_;
+  Array<detail::Contender, Exec> contenders_;
+  Array<detail::Candidate, Exec> candidates_;
   Array<float, Exec> offered_;
-  Array<bool, Exec> contends_;
-  // The choices of the last round and of this one.
-  Array<detail::Choice, Exec> choices_[2];
-  Array<std::uint32_t, Exec> heads_[2];
-  Array<int, Exec> counts_[2];
+  Array<int, Exec> choices_, choice_counts_;
 };
 
 }  // namespace kodet::seeding
