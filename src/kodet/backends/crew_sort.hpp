@@ -98,14 +98,16 @@ inline bool rank_distinct(float* keys, int count, int* ranks) {
   for (int i = 0; i < 2 * vector_width; ++i) keys[count + i] = -infinity;
   Ints sums{};
   for (int first = 0; first < count; first += 2 * vector_width) {
-    Floats const own[2] = {load<Floats>(keys + first), load<Floats>(keys + first + vector_width)};
-    Ints smaller[2] = {};
+    // As an array, the counts would be kept in memory once nvcc has been through this code.
+    Floats const front = load<Floats>(keys + first), back = load<Floats>(keys + first + vector_width);
+    Ints below_front{}, below_back{};
     for (int i = 0; i < count; ++i) {
-      smaller[0] -= keys[i] < own[0];
-      smaller[1] -= keys[i] < own[1];
+      below_front -= keys[i] < front;
+      below_back -= keys[i] < back;
     }
-    memcpy(ranks + first, smaller, sizeof smaller);
-    sums += smaller[0] + smaller[1];
+    memcpy(ranks + first, &below_front, sizeof(Ints));
+    memcpy(ranks + first + vector_width, &below_back, sizeof(Ints));
+    sums += below_front + below_back;
   }
   int sum = 0;
   for (int i = 0; i < vector_width; ++i) sum += sums[i];
