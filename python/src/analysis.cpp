@@ -56,7 +56,7 @@ nb::any density(Dict const& arguments) {
   std::size_t const channels = counts.size() / histograms.binning.bins();
   histograms.occupancy.hits.resize(channels);
   std::vector<double> values;
-  without_gil([&] {
+  on_new_thread([&] {
     values.reserve(histograms.counts.size());
     for (std::size_t channel = 0; channel < channels; ++channel) {
       std::vector<double> const own = histograms.density(channel);

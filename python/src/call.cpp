@@ -25,19 +25,19 @@ void retake_gil(PyThreadState* thread) {
   trap.set = false;
 }
 
-}  // namespace
-
-void without_gil(std::function<void()> const& work) {
+void without_gil(std::function<void()> const& wait) {
   PyThreadState* const thread = PyEval_SaveThread();
   std::exception_ptr failure;
   try {
-    work();
+    wait();
   } catch (...) {
     failure = std::current_exception();
   }
   retake_gil(thread);
   if (failure) std::rethrow_exception(failure);
 }
+
+}  // namespace
 
 void on_new_thread(std::function<void()> const& work) {
   without_gil([&] { std::async(std::launch::async, work).get(); });

@@ -7,11 +7,9 @@
 
 namespace kodet::python {
 
-/// Runs `work`, which must not touch Python, on this thread and without the GIL.
-void without_gil(std::function<void()> const& work);
-
-/// The same on a thread of its own, for work that uses OpenMP. A team of the caller's would outlast the work,
-/// and a forked child would wait for its members for ever.
+/// Runs `work`, which must not touch Python or Kokkos, on a thread of its own, and waits without the GIL. An
+/// OpenMP team of the caller's would outlast the work, and a forked child would wait for its members for
+/// ever.
 void on_new_thread(std::function<void()> const& work);
 
 /// Has the worker do `work`, and waits without the GIL. If a signal handler raises, as Ctrl-C's does, the

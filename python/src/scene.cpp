@@ -26,7 +26,7 @@ void set_mesh(SceneDescription& scene, Options const& given) {
   auto const part = given.get<std::size_t>("part");
   auto const vertices = arrays.on_host<Vec3f, float>(given["vertices"]);
   auto const triangles = arrays.on_host<std::array<std::uint32_t, 3>, std::int32_t>(given["triangles"]);
-  without_gil([&] {
+  on_new_thread([&] {
     for (Solid& solid : scene.solids) {
       if (solid.name != name) continue;
       Mesh& mesh = solid.parts.at(part).mesh;

@@ -157,7 +157,7 @@ Dict generate_event(Dict const& arguments) {
   given.read("field", options.field);
   given.read("noise_per_track", options.noise_per_track);
   seeding::Event event;
-  without_gil([&] { event = seeding::generate_event(options); });
+  on_new_thread([&] { event = seeding::generate_event(options); });
   return describe_event(std::move(event));
 }
 
@@ -167,7 +167,7 @@ Dict measure_performance(Dict const& arguments) {
   auto const triplets = arrays.on_host<std::array<std::uint32_t, 3>, std::int32_t>(given["triplets"]);
   auto const ids = arrays.on_host<std::uint64_t>(given["particle_ids"]);
   seeding::Performance performance;
-  without_gil([&] {
+  on_new_thread([&] {
     std::vector<Seed> seeds;
     seeds.reserve(triplets.size());
     for (auto const& [bottom, middle, top] : triplets) seeds.push_back({bottom, middle, top});
