@@ -207,6 +207,7 @@ int main(int argc, char** argv) {
   Kokkos::ScopeGuard const kokkos(argc, argv);
   if (argc != 4) return 2;
   kodet::bench::Case task{argv[1], std::stod(argv[2]), std::string(argv[3]) == "cpu"};
+  std::cout << "ready" << std::endl;
   for (std::string backend; std::cin >> task.feature >> task.size >> backend >> task.resident;) {
     task.backend = kodet::backend_named(backend);
     std::cout << time_case(task) << std::endl;

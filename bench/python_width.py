@@ -132,6 +132,7 @@ def main() -> None:
     print(f"{'feature':12}{'size':>10} {'back end':9}{'arrays':7}{'Python ms':>11}{'C++ ms':>11}{'ratio':>7}")
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as floor:
         assert floor.stdin and floor.stdout
+        floor.stdout.readline()  # Its start-up would hold up the first case's calls to the GPU's driver.
         for backend in given.backends:
             for feature in given.features:
                 on_gpu, tiny, *large = FEATURES[feature]

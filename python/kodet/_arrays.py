@@ -22,6 +22,9 @@ Vector: TypeAlias = Sequence[float] | np.ndarray[Any, Any]
 Shape: TypeAlias = tuple[int | str, ...]
 """A string names an axis of any length."""
 
+NO_WAIT = -1
+"""In place of a stream, for DLPack."""
+
 
 @dataclass(frozen=True)
 class Home:
@@ -37,7 +40,7 @@ class Home:
         return import_module(self.library).from_dlpack(exported)
 
     def empty(self, shape: tuple[int, ...]) -> Array:
-        library = import_module(self.library)
+        library = sys.modules[self.library]
         if self.library == "torch":
             return library.empty(shape, dtype=library.float32, device=self._torch_device())
         return library.empty(shape, "float32")
@@ -53,15 +56,17 @@ class Home:
 
 
 NUMPY = Home()
+CUPY = Home("cupy", True)
+TORCH = {on_gpu: Home("torch", on_gpu) for on_gpu in (False, True)}
 
 
 def home_of(value: object) -> Home:
     if type(value) is np.ndarray:
         return NUMPY
     if (torch := sys.modules.get("torch")) and isinstance(value, torch.Tensor):
-        return Home("torch", bool(value.is_cuda))
+        return TORCH[value.is_cuda]
     if (cupy := sys.modules.get("cupy")) and isinstance(value, cupy.ndarray):
-        return Home("cupy", True)
+        return CUPY
     return NUMPY
 
 
@@ -122,9 +127,10 @@ def to_host(array: Array) -> Array:
 
 def require_shape(name: str, array: Array, shape: Shape, may_be_empty: bool = False) -> None:
     found = tuple(array.shape)
-    if len(found) != len(shape) or any(
-        isinstance(wanted, int) and wanted != length for wanted, length in zip(shape, found, strict=True)
-    ):
+    fits = len(found) == len(shape)
+    for wanted, length in zip(shape, found, strict=False):
+        fits = fits and (wanted == length or isinstance(wanted, str))
+    if not fits:
         raise InputError(f"{name} has the shape {found}; expected ({', '.join(map(str, shape))})")
     if 0 in found and not may_be_empty:
         raise InputError(f"{name} is empty")
@@ -165,11 +171,15 @@ def indices(name: str, value: object, shape: Shape, may_be_empty: bool = False) 
     return result
 
 
-def export(array: Array) -> Any:
-    """For the compiled module. kodet's stream waits for whatever the array's own has yet to do to it."""
+def export(array: Array, awaited: Array = None) -> Any:
+    """For the compiled module. kodet's stream waits for whatever the array's own has yet to do to it.
+
+    A library's arrays share its current stream, so none need wait again after `awaited`, if that was exported
+    since the array was last used.
+    """
     home = home_of(array)
     if home.on_gpu:
-        return array.__dlpack__(stream=_core.gpu_and_stream()[1])
+        return array.__dlpack__(stream=NO_WAIT if home is home_of(awaited) else _core.gpu_and_stream()[1])
     return array.numpy() if home.library == "torch" else array
 
 

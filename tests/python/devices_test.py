@@ -106,12 +106,13 @@ class Checks:
         reconstructor = tomo.Reconstructor(angles, 64, 33)
         expected = reconstructor.reconstruct(sinograms)
         source, late, out = self.array(sinograms), self.array(0 * sinograms), self.array(0 * expected)
-        for _ in range(2):  # The first turn loads the kernels, which waits for the whole GPU.
+        # The first turn loads the kernels, which waits for the whole GPU.
+        for given in late, late, sinograms:
             late[...] = 0
             with self.busy_stream():
                 late[...] = source
                 out[...] = 7
-                self.assertIs(reconstructor.reconstruct(late, out=out), out)
+                self.assertIs(reconstructor.reconstruct(given, out=out), out)
                 assert_array_equal(self.host(out), expected)
 
     def test_results_are_views_that_outlive_their_makers(self):

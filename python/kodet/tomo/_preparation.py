@@ -76,7 +76,7 @@ def prepare(
         "projections": _frames({"projections": counts}, (rows, columns)),
         "flats": _frames({"flats": flats, "flats_after": flats_after}, (rows, columns)),
         "darks": _frames({"darks": darks}, (rows, columns)),
-        "out": _arrays.export(sinograms),
+        "out": _arrays.export(sinograms, awaited=counts),
     }
     options.update(rows=rows, columns=columns, values=values, interpolate_flats=flats_after is not None)
     options.update(zingers=zingers, binning=binning, paganin=paganin, rings=rings, backend=backend)

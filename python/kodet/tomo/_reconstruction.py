@@ -107,13 +107,14 @@ def _apply(
     out: Array,
 ) -> Array:
     array = _arrays.as_array(name, value)
-    array = _arrays.floats(name, array, image if array.ndim == 2 else ("rows", *image))
+    _arrays.require_shape(name, array, image if array.ndim == 2 else ("rows", *image))
+    array = _arrays.cast(array, "float32")
     shape = (*array.shape[:-2], *made)
     if out is None:
         out = _arrays.home_of(value).empty(shape)
     elif not hasattr(out, "__dlpack__") or tuple(out.shape) != shape or _arrays.dtype_name(out) != "float32":
         raise InputError(f"out must be an array of float32 with the shape {shape}")
-    operation(_arrays.export(array), _arrays.export(out))
+    operation(_arrays.export(array), _arrays.export(out, awaited=array))
     return out
 
 
