@@ -5,6 +5,10 @@ kodet_add_program(kodet_bench USES io
   HOST detectors.cpp
   LIBRARIES benchmark::benchmark)
 
+add_library(kodet_kernel_clock MODULE kernel_clock.cpp)
+_kodet_compile_options(kodet_kernel_clock)
+set_target_properties(kodet_kernel_clock PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:kodet_bench>)
+
 find_package(embree 3 QUIET)
 if(embree_FOUND)
   kodet_add_sources(kodet_bench HOST embree_scene.cpp LIBRARIES embree)

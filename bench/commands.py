@@ -2,10 +2,11 @@
 """Times `kodet seed` and `kodet reconstruct` from file to file.
 
 Each time stands beside its floor: the same command's time on a tiny input, which is its start-up, plus a
-plain read and write of as many bytes. The floor leaves out the kernels, which kodet_bench times.
+plain read and write of as many bytes, plus the time in its kernels, which another run measures.
 """
 
 import argparse
+import os
 import re
 import subprocess
 import tempfile
@@ -100,6 +101,23 @@ def plain_copy_seconds(source: Path, output: Path) -> float:
     return time.perf_counter() - start
 
 
+def run(command: list[str | Path], output: Path, **environment: str) -> tuple[float, str]:
+    """The command's seconds, and its messages."""
+    output.unlink(missing_ok=True)
+    start = time.perf_counter()
+    result = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
+    if result.returncode != 0:
+        raise SystemExit(result.stderr)
+    return time.perf_counter() - start, result.stderr
+
+
+def kernel_seconds(command: list[str | Path], output: Path) -> float:
+    clock = str(Path(command[0]).with_name("kodet_kernel_clock.so"))
+    # Kokkos 3 reads the first name, and later ones the second.
+    _, messages = run(command, output, KOKKOS_PROFILE_LIBRARY=clock, KOKKOS_TOOLS_LIBS=clock)
+    return float(messages.rpartition("seconds in kernels:")[2])
+
+
 def time_cases(cases: list[Case], suffix: str, folder: Path, given: argparse.Namespace) -> None:
     """The first case is the tiny one."""
     source, output = folder / f"input{suffix}", folder / f"output{suffix}"
@@ -110,25 +128,21 @@ def time_cases(cases: list[Case], suffix: str, folder: Path, given: argparse.Nam
         source.unlink(missing_ok=True)
         case.write_input(source)
         command = [given.kodet, case.name.split("/")[0], source, "-o", output, *case.options, *given.options]
-        times = []
-        for _ in range(given.repetitions + (case is cases[0])):
-            output.unlink(missing_ok=True)
-            start = time.perf_counter()
-            result = subprocess.run(command, capture_output=True, text=True)
-            times.append(time.perf_counter() - start)
-            if result.returncode != 0:
-                raise SystemExit(f"{case.name}: {result.stderr}")
-        seconds, copy = min(times), plain_copy_seconds(source, output)
-        start_up = start_up or seconds
-        gap = seconds / (start_up + copy)
+        seconds = min(run(command, output)[0] for _ in range(given.repetitions + (case is cases[0])))
+        kernels = kernel_seconds(command, output)
+        if case is cases[0]:
+            start_up = seconds - kernels
+        copy = plain_copy_seconds(source, output)
+        parts = f"plain files {copy:5.2f} s, kernels {kernels:5.2f} s"
         print(
-            f"{case.name:30} {seconds:6.2f} s, of which plain files {copy:5.2f} s; gap {gap:.1f}", flush=True
+            f"{case.name:30} {seconds:6.2f} s; {parts}; gap {seconds / (start_up + copy + kernels):.1f}",
+            flush=True,
         )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("kodet", type=Path, help="the program, with example_make_event beside it")
+    parser.add_argument("kodet", type=Path, help="the program, in the folder that it was built in")
     parser.add_argument("options", nargs="*", help="for both commands, after --")
     parser.add_argument("--folder", help="for up to 13 GB of files (default: the temporary folder)")
     parser.add_argument("--filter", default="", help="a regular expression for the cases' names")
