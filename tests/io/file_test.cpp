@@ -21,6 +21,19 @@ TEST(OutputFile, LeavesAnEarlierOutputAloneUntilCommitted) {
   EXPECT_EQ(read_file(path), "new");
 }
 
+TEST(OutputFile, IsWholeIfPartsWentToTheDiskWhileItWasWritten) {
+  test::ScratchFolder const folder;
+  Path const path = folder.write("out", "old");
+  OutputFile output(path);
+  for (char const* part : {"one ", "two ", "three"}) {
+    std::ofstream(output.temporary(), std::ios::app) << part;
+    std::this_thread::sleep_for(std::chrono::milliseconds(60));
+    EXPECT_EQ(read_file(path), "old");
+  }
+  output.commit();
+  EXPECT_EQ(read_file(path), "one two three");
+}
+
 TEST(OutputFile, RefusesInputsFoldersAndMissingFolders) {
   test::ScratchFolder const folder;
   Path const input = folder.write("in", "data");

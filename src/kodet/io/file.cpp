@@ -1,4 +1,5 @@
 #include <cerrno>
+#include <condition_variable>
 #include <cstdio>
 #include <cstring>
 #include <memory>
@@ -39,6 +40,22 @@ void write_to_disk(Path const& path) {
   int const error = file >= 0 && (fdatasync(file) == 0 || errno == EINVAL) ? 0 : errno;
   if (file >= 0) close(file);
   if (error != 0) throw WriteError(std::strerror(error));
+}
+
+/// Sends what the file gains to its disk, until asked to stop. It leaves any error for write_to_disk() to
+/// find.
+void keep_writing_back([[maybe_unused]] std::stop_token const& stop, [[maybe_unused]] Path const& path) {
+#ifdef SYNC_FILE_RANGE_WRITE
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any woken;
+  while (!woken.wait_for(lock, stop, std::chrono::milliseconds(50), [&] { return stop.stop_requested(); })) {
+    int const file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    if (file < 0) continue;
+    sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE);
+    close(file);
+  }
+#endif
 }
 
 /// Shows each block to `inspect`, which may refuse the file before the rest is read.
@@ -117,6 +134,8 @@ OutputFile::OutputFile(Path const& path, std::vector<Path> const& inputs) {
   path_ = fs::weakly_canonical(path, error);
   if (error) throw InputError(path.string(), ": ", error.message());
   temporary_ = text(path_.string(), '.', std::hex, std::random_device()(), unfinished_ending);
+  // commit() will have to wait for the disk, which can start while the work goes on.
+  if (fs::exists(path_, error)) write_back_ = std::jthread(keep_writing_back, temporary_);
   std::lock_guard const lock(unfinished().mutex);
   std::FILE* file = std::fopen(temporary_.c_str(), "wbx");
   if (file == nullptr && (errno == ENOSPC || errno == EDQUOT)) throw WriteError(std::strerror(errno));
@@ -133,6 +152,7 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::commit() {
+  write_back_ = {};
   // An earlier output goes only when the new one would outlive a crash of the machine.
   if (fs::exists(path_)) write_to_disk(temporary_);
   std::lock_guard const lock(unfinished().mutex);

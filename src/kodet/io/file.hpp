@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <stdexcept>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace kodet {
@@ -53,6 +54,7 @@ class OutputFile {
  private:
   Path path_;
   Path temporary_;
+  std::jthread write_back_;
 };
 
 }  // namespace kodet
