@@ -5,6 +5,7 @@ find_package(tomlplusplus REQUIRED)
 
 kodet_add_module(io
   HOST column_writer.cpp file.cpp hdf5.cpp png.cpp records.cpp table.cpp table_layout.cpp text.cpp toml.cpp units.cpp
+       write_queue.cpp
   LIBRARIES HDF5::HDF5 PNG::PNG ZLIB::ZLIB tomlplusplus::tomlplusplus)
 
 add_subdirectory(optics)

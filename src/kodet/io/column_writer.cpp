@@ -55,37 +55,28 @@ void Columns::add(GrowingDataset dataset, std::size_t offset, std::size_t bytes,
   columns_.push_back({std::move(dataset), offset, bytes, pick});
 }
 
-void Columns::append(std::span<std::byte const> records) {
+void Columns::append(std::span<std::byte const> records, WriteQueue& queue) {
   std::size_t const rows = records.size() / record_bytes_;
   if (rows == 0) return;
   for (Column& column : columns_) column.picked.resize(std::max(column.picked.size(), rows * column.bytes));
 
   // In blocks that stay in cache while each of their columns is picked out.
   constexpr std::size_t block = 1 << 12;
-
   for_each_block(rows, block, [&](std::size_t first, std::size_t end) {
     for (Column& column : columns_)
       column.pick(&records[first * record_bytes_ + column.offset], end - first,
                   &column.picked[first * column.bytes]);
   });
 
-  finish_writing();
+  if (writing_.valid()) writing_.get();
   for (Column& column : columns_) column.picked.swap(column.being_written);
   auto const write = [columns = std::span(columns_), rows] {
     for (Column& column : columns) column.dataset.append(column.being_written.data(), rows);
   };
-  hbool_t thread_safe = false;
-  H5is_library_threadsafe(&thread_safe);
-  if (rows <= 8 * block || !thread_safe) return write();
-  writing_ = std::async(std::launch::async, write);
-}
-
-void Columns::finish_writing() {
-  if (writing_.valid()) writing_.get();
+  writing_ = queue.add(write, rows > 8 * block);
 }
 
 void Columns::close() {
-  finish_writing();
   for (Column& column : columns_) column.dataset.close();
   group_.close();
 }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstring>
-#include <future>
 
 #include <kodet/core/vec3.hpp>
 #include <kodet/io/hdf5.hpp>
+#include <kodet/io/write_queue.hpp>
 
 namespace kodet::hdf5 {
 
@@ -33,8 +33,8 @@ class GrowingDataset {
   hsize_t rows_ = 0;
 };
 
-/// A group with one dataset for each member of some records. Large parts are written by another thread, if
-/// the library allows that, so a failure may be thrown by the next call.
+/// A group with one dataset for each member of some records. The queue that it is given must have ended its
+/// writes before it is closed or destroyed.
 class Columns {
  public:
   /// Copies one member of each record to `values`.
@@ -44,7 +44,7 @@ class Columns {
 
   hid_t group() const { return group_; }
   void add(GrowingDataset dataset, std::size_t offset, std::size_t bytes, Pick pick);
-  void append(std::span<std::byte const> records);
+  void append(std::span<std::byte const> records, WriteQueue& queue);
   void close();
 
  private:
@@ -55,12 +55,10 @@ class Columns {
     std::vector<std::byte> picked{}, being_written{};
   };
 
-  void finish_writing();
-
   Handle group_;
   std::size_t record_bytes_;
   std::vector<Column> columns_;
-  std::future<void> writing_;  ///< Last, so that its thread ends before the rest goes.
+  std::shared_future<void> writing_;
 };
 
 /// Columns for the members of `Record`.
@@ -80,7 +78,9 @@ class ColumnWriter {
     add_column<T, 3>(name, offset_of(member), units);
   }
 
-  void append(std::span<Record const> records) { columns_.append(std::as_bytes(records)); }
+  void append(std::span<Record const> records, WriteQueue& queue) {
+    columns_.append(std::as_bytes(records), queue);
+  }
   void close() { columns_.close(); }
 
  private:

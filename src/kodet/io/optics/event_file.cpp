@@ -72,6 +72,7 @@ struct EventWriter::Open {
   std::optional<ColumnWriter<Photon>> track_points{};
   std::optional<hdf5::GrowingDataset> track_sizes{};
   FateCounts fates{};
+  hdf5::WriteQueue queue{};  ///< Last, so that its writes end before the rest goes.
 };
 
 EventWriter::EventWriter(Path const& path, std::vector<Path> const& inputs, RunSummary const& summary,
@@ -91,14 +92,18 @@ EventWriter::~EventWriter() = default;
 
 void EventWriter::append(Results const& part) {
   open_->fates += part.fates;
-  open_->hits.append(part.hits);
-  open_->readouts.append(part.readouts);
-  if (open_->photons) open_->photons->append(part.photons);
-  if (open_->track_points) open_->track_points->append(part.track_points);
-  if (open_->track_sizes) open_->track_sizes->append(part.track_sizes.data(), part.track_sizes.size());
+  open_->hits.append(part.hits, open_->queue);
+  open_->readouts.append(part.readouts, open_->queue);
+  if (open_->photons) open_->photons->append(part.photons, open_->queue);
+  if (open_->track_points) open_->track_points->append(part.track_points, open_->queue);
+  if (open_->track_sizes && !part.track_sizes.empty()) {
+    open_->queue.finish();
+    open_->track_sizes->append(part.track_sizes.data(), part.track_sizes.size());
+  }
 }
 
 void EventWriter::commit() {
+  open_->queue.finish();
   hdf5::Handle fates = hdf5::create_group(open_->file, "fates");
   for (std::size_t i = 0; i < fate_names.size(); ++i)
     write_attribute(fates, fate_names[i], open_->fates.counts[i]);
