@@ -4,6 +4,10 @@
 
 #include <kodet/backends/crew.hpp>
 
+#if defined(__AVX__) && !defined(__CUDA_ARCH__)
+#include <immintrin.h>
+#endif
+
 // Neighbouring floats that one lane works on together: a register of a CPU's vector unit, and a single
 // float on a GPU. A formula that is a template on its number type serves both.
 namespace kodet::crew {
@@ -79,13 +83,33 @@ KODET_FUNCTION Floats absolute(Floats value) {
                               kodet::bit_cast<Floats>(kodet::bit_cast<Ints>(value) & 0x7FFFFFFF));
 }
 
-/// Shares out visit(i, list[i]) for each i below `count`; the visits must not depend on each other.
-/// A CPU fills its last vector with further values of i, paired with the last element.
-template <class Visit>
-KODET_FUNCTION void for_each_in(int const* list, int count, Visit const& visit) {
+#ifndef __CUDA_ARCH__
+/// A vector's worth of records of four floats, field by field. The compiler would fetch each float alone.
+template <class Record>
+std::array<Floats, 4> gather_fields(Record const* records, int const* indices) {
+  static_assert(sizeof(Record) == 4 * sizeof(float));
+  auto const at = [&](int k) { return reinterpret_cast<float const*>(records + indices[k]); };
+#ifdef __AVX__
+  auto const pair = [&](int k) { return _mm256_loadu2_m128(at(k + 4), at(k)); };
+  Floats const a = pair(0), b = pair(1), c = pair(2), d = pair(3);
+  Floats const ab_front = _mm256_unpacklo_ps(a, b), ab_back = _mm256_unpackhi_ps(a, b);
+  Floats const cd_front = _mm256_unpacklo_ps(c, d), cd_back = _mm256_unpackhi_ps(c, d);
+  return {_mm256_shuffle_ps(ab_front, cd_front, 0x44), _mm256_shuffle_ps(ab_front, cd_front, 0xEE),
+          _mm256_shuffle_ps(ab_back, cd_back, 0x44), _mm256_shuffle_ps(ab_back, cd_back, 0xEE)};
+#else
+  auto const field = [&](int i) { return Floats{at(0)[i], at(1)[i], at(2)[i], at(3)[i]}; };
+  return {field(0), field(1), field(2), field(3)};
+#endif
+}
+#endif
+
+/// Shares out visit(i, list[i], records[list[i]]) for each i below `count`; the visits must not depend on
+/// each other. A CPU fills its last vector with further values of i, paired with the last element.
+template <class Record, class Visit>
+KODET_FUNCTION void for_each_in(int const* list, int count, Record const* records, Visit const& visit) {
 #ifdef __CUDA_ARCH__
 #pragma unroll 1
-  for (int i = lane(); i < count; i += size) visit(i, list[i]);
+  for (int i = lane(); i < count; i += size) visit(i, list[i], records[list[i]]);
   sync();
 #else
   int last[vector_width];
@@ -93,8 +117,15 @@ KODET_FUNCTION void for_each_in(int const* list, int count, Visit const& visit) 
   for (int k = 0; k < vector_width; ++k) last[k] = list[kodet::min(whole + k, count - 1)];
   for (int first = 0; first < count; first += vector_width) {
     int const* const elements = first < whole ? list + first : last;
+    auto const gathered = gather_fields(records, elements);
+    // As plain floats, stored a vector at a time, for the compiler to read back as vectors.
+    alignas(Floats) float fields[4][vector_width];
+    for (int i = 0; i < 4; ++i) *reinterpret_cast<Floats*>(fields[i]) = gathered[i];
+    auto const visit_one = [&](int k) {
+      visit(first + k, elements[k], Record{fields[0][k], fields[1][k], fields[2][k], fields[3][k]});
+    };
 #pragma omp simd
-    for (int k = 0; k < vector_width; ++k) visit(first + k, elements[k]);
+    for (int k = 0; k < vector_width; ++k) visit_one(k);
   }
 #endif
 }

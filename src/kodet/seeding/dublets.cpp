@@ -172,10 +172,9 @@ struct FindDublets {
   KODET_FUNCTION void measure_slopes(MiddleFrame const frame, float sign, int const* candidates, int count,
                                      float* slopes) const {
     TripletRules const cuts = rules.triplets;
-    PointXY const* const xy = grid.xy;
     float const* const z = grid.z;
-    crew::for_each_in(candidates, count, [=](int i, int p) {
-      MiddleFrame::Offset const to = frame.offset(xy[p].x, xy[p].y);
+    crew::for_each_in(candidates, count, grid.xy, [=](int i, int p, PointXY const& xy) {
+      MiddleFrame::Offset const to = frame.offset(xy.x, xy.y);
       float const slope = frame.slope(to, z[p], sign);
       bool kept = std::fabs(slope) < infinity;
       if (interaction_point_cut) kept &= can_reach_beam(cuts, frame, to, sign);

@@ -45,10 +45,9 @@ struct MiddleFrame {
 
   KODET_FUNCTION float z_vertex(DubletShape const& bottom) const { return rz.z - rz.r * bottom.slope; }
 
-  KODET_FUNCTION DubletShape shape(GridData const& grid, int point, float sign) const {
-    PointXY const& other = grid.xy[point];
+  KODET_FUNCTION DubletShape shape(PointXY const& other, float z, float sign) const {
     Offset const to = offset(other.x, other.y);
-    float const cot = slope(to, grid.z[point], sign);
+    float const cot = slope(to, z, sign);
     return {cot, to.inverse_square * ((xy.var_z + other.var_z) + (cot * cot) * (xy.var_r + other.var_r)),
             std::sqrt(to.inverse_square), to.along * to.inverse_square, to.across * to.inverse_square};
   }

@@ -28,7 +28,9 @@ struct ShapeList {
                            float sign) const {
     ShapeList const list = *this;
     for (int i = 0; i < crew::vector_width - 1; ++i) set(count + i, {});
-    crew::for_each_in(points, count, [=](int i, int point) { list.set(i, frame.shape(grid, point, sign)); });
+    crew::for_each_in(points, count, grid.xy, [=](int i, int point, PointXY const& xy) {
+      list.set(i, frame.shape(xy, grid.z[point], sign));
+    });
   }
 
   KODET_FUNCTION void set(int i, DubletShape const& shape) const {

@@ -138,7 +138,8 @@ KODET_FUNCTION void walk_side_by_side(TripletRules const& rules, GridData const&
   for (int first = 0; first < bottom_count && cursor < tops.count && !found.is_hopeless();
        first += crew::size) {
     int const bottom = first + crew::lane();
-    BottomTest const test{rules, frame, frame.shape(grid, bottoms[kodet::min(bottom, bottom_count - 1)], -1)};
+    int const point = bottoms[kodet::min(bottom, bottom_count - 1)];
+    BottomTest const test{rules, frame, frame.shape(grid.xy[point], grid.z[point], -1)};
     auto const cursors = crew::prefix_max(cursor, cursor_left_by(test, tops, cursor));
     cursor = cursors.all;
     int const start = bottom < bottom_count ? cursors.before : tops.count, found_before = found.count;
