@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times `kodet seed` and `kodet reconstruct` from file to file.
 
-Each time stands beside its floor: the same command's time on a tiny input, which is its start-up, plus a
-plain read and write of as many bytes, plus the time in its kernels, which another run measures.
+Each time stands beside its floor: the same command's time on a tiny input, which is its start-up, plus the
+longer of a plain read and write of as many bytes, and the time in its kernels, which another run measures.
 """
 
 import argparse
@@ -135,7 +135,7 @@ def time_cases(cases: list[Case], suffix: str, folder: Path, given: argparse.Nam
         copy = plain_copy_seconds(source, output)
         parts = f"plain files {copy:5.2f} s, kernels {kernels:5.2f} s"
         print(
-            f"{case.name:30} {seconds:6.2f} s; {parts}; gap {seconds / (start_up + copy + kernels):.1f}",
+            f"{case.name:30} {seconds:6.2f} s; {parts}; gap {seconds / (start_up + max(copy, kernels)):.1f}",
             flush=True,
         )
 
