@@ -34,8 +34,8 @@ struct EmptyKernel {
 /// The launch of an empty kernel, and the wait for it.
 template <class Exec>
 double launch_seconds(Exec const& exec) {
-  static double const seconds = best_seconds(
-      exec, [&] { Kokkos::parallel_for(Range<Exec>(exec, 0, 1024), EmptyKernel{}); }, 100);
+  static double const seconds =
+      best_seconds(exec, [&] { Kokkos::parallel_for(Range<Exec>(exec, 0, 1024), EmptyKernel{}); }, 100);
   return seconds;
 }
 

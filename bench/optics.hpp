@@ -44,8 +44,7 @@ void measure(benchmark::State& state, std::size_t items, Prepare const& prepare,
 
 template <class Work>
 void measure(benchmark::State& state, std::size_t items, Work const& work) {
-  measure(
-      state, items, [] {}, work);
+  measure(state, items, [] {}, work);
 }
 
 }  // namespace kodet::bench

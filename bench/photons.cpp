@@ -100,16 +100,11 @@ Suite const photons([](Backend backend) {
 
   MakeDetector const large_mesh = [] { return single_mesh(sized(1000, 4)); };
   MakeDetector const large_tank = [] { return tank(sized(103'000, 300)); };
-  add_transport(
-      backend, "scintillator", [] { return scintillator(sized(2000, 20)); }, medium);
-  add_transport(
-      backend, "fibre", [] { return fibre(sized(1000, 20)); }, medium);
-  add_transport(
-      backend, "coated_tubes", [] { return coated_tubes(sized(2000, 20)); }, medium);
-  add_transport(
-      backend, "touching_crystals", [] { return touching_crystals(sized(16, 2)); }, medium);
-  add_transport(
-      backend, "ground_crystals", [] { return ground_crystals(sized(16, 2)); }, medium);
+  add_transport(backend, "scintillator", [] { return scintillator(sized(2000, 20)); }, medium);
+  add_transport(backend, "fibre", [] { return fibre(sized(1000, 20)); }, medium);
+  add_transport(backend, "coated_tubes", [] { return coated_tubes(sized(2000, 20)); }, medium);
+  add_transport(backend, "touching_crystals", [] { return touching_crystals(sized(16, 2)); }, medium);
+  add_transport(backend, "ground_crystals", [] { return ground_crystals(sized(16, 2)); }, medium);
   add_transport(backend, "single_mesh", large_mesh, medium);
   add_transport(backend, "tank", large_tank, medium);
   add_scene_build(backend, "single_mesh", large_mesh);

@@ -38,8 +38,8 @@ struct Case {
 
   double median(std::function<void()> const& work) const {
     std::vector<double> times;
-    for (double total = 0;
-         times.size() < 2 || total<least_seconds; total += times.size()> 1 ? times.back() : 0) {
+    for (double total = 0; times.size() < 2 || total < least_seconds;
+         total += times.size() > 1 ? times.back() : 0) {
       double const start = now();
       work();
       Kokkos::fence();

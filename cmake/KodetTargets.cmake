@@ -1,5 +1,6 @@
 # Sources come in two kinds. KERNELS may include Kokkos, so a CUDA build sends them through nvcc.
 # HOST sources may not, and always go to the plain compiler, which is several times faster.
+# nvcc 13.0 stops at C++20, so KERNELS do in every build.
 
 function(_kodet_compile_options target)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
@@ -21,6 +22,9 @@ endfunction()
 function(kodet_add_sources target)
   cmake_parse_arguments(ARG "" "" "KERNELS;HOST;LIBRARIES" ${ARGN})
   target_sources(${target} PRIVATE ${ARG_KERNELS})
+  if(ARG_KERNELS)
+    set_target_properties(${target} PROPERTIES CXX_STANDARD 20)
+  endif()
   target_link_libraries(${target} PRIVATE ${ARG_LIBRARIES})
   if(ARG_HOST)
     if(NOT TARGET ${target}_host)

@@ -1,7 +1,8 @@
 # A project of its own: copy this folder anywhere, and give it an installed kodet or kodet's git URL.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(kodet_examples LANGUAGES CXX)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 if(KODET_GIT_URL)
   include(FetchContent)
@@ -17,6 +18,7 @@ enable_testing()
 function(add_example source module)
   cmake_path(GET source STEM name)
   add_executable(example_${name} ${source})
+  set_target_properties(example_${name} PROPERTIES CXX_STANDARD 20) # the newest that nvcc 13.0 takes
   target_link_libraries(example_${name} PRIVATE kodet::${module})
   add_test(NAME example_${name} COMMAND example_${name} ${ARGN})
 endfunction()

@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 
-add_library(kodet_test_main OBJECT support/main.cpp)
+add_library(kodet_test_main OBJECT)
+kodet_add_sources(kodet_test_main KERNELS support/main.cpp)
 target_link_libraries(kodet_test_main PRIVATE kodet::backends GTest::gmock)
 
 # kodet_add_test(<name> <arguments of kodet_add_program>) makes the program test_<name>.

@@ -117,12 +117,12 @@ class Analysis {
     Arguments arrays;
     auto const variations = arrays.on_host<Variation, double>(given["variations"]);
     auto const use_charge = given.get<bool>("use_charge");
-    return with_estimates(
-        {}, call([&] {
-          validate(observed, analyzer_->channels());
-          analyzer_->simulate_hypothesis(light.light(), options.transport);
-          return analyzer_->likelihood(observed, {variations.begin(), variations.end()}, use_charge);
-        }));
+    return with_estimates({}, call([&] {
+                            validate(observed, analyzer_->channels());
+                            analyzer_->simulate_hypothesis(light.light(), options.transport);
+                            return analyzer_->likelihood(observed, {variations.begin(), variations.end()},
+                                                         use_charge);
+                          }));
   }
 
   Dict map(Dict const& arguments) const {

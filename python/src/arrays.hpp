@@ -54,7 +54,7 @@ class Columns {
   Columns(Buffer records, std::size_t record_bytes, nb::dict into);
 
   template <class Record, class T>
-  Columns& add(char const* name, T Record::*member) {
+  Columns& add(char const* name, T Record::* member) {
     Record const sample{};
     auto const offset =
         reinterpret_cast<char const*>(&(sample.*member)) - reinterpret_cast<char const*>(&sample);

@@ -9,7 +9,7 @@ namespace {
 
 /// Sets a member of each record from a column, if that is given.
 template <class Scalar, class Record, class T>
-void spread(Options const& columns, char const* name, std::vector<Record>& records, T Record::*member) {
+void spread(Options const& columns, char const* name, std::vector<Record>& records, T Record::* member) {
   if (!columns.has(name)) return;
   Arguments arrays;
   auto const values = arrays.on_host<T, Scalar>(columns[name]);

@@ -18,7 +18,7 @@ NB_MODULE(_core, module) {
       std::rethrow_exception(failure);
     } catch (std::runtime_error const& error) {
       // Kokkos has no type for it.
-      if (std::string_view(error.what()).find("failed to allocate") == std::string_view::npos) throw;
+      if (!std::string_view(error.what()).contains("failed to allocate")) throw;
       PyErr_SetString(PyExc_MemoryError, error.what());
     }
   });

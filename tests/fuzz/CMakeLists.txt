@@ -1,6 +1,7 @@
 # A project of its own, for Clang's libFuzzer; scripts/fuzz builds and runs it. The parsers need no Kokkos.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(kodet_fuzz LANGUAGES CXX)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 find_package(OpenMP REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -17,7 +18,7 @@ list(TRANSFORM sources PREPEND ../../src/kodet/)
 add_executable(kodet_fuzz parsers.cpp ${sources})
 
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-target_compile_features(kodet_fuzz PRIVATE cxx_std_20)
+target_compile_features(kodet_fuzz PRIVATE cxx_std_23)
 target_compile_options(kodet_fuzz PRIVATE -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS ${sanitizers})
 target_include_directories(kodet_fuzz PRIVATE ../../src)
 target_link_options(kodet_fuzz PRIVATE ${sanitizers})

@@ -1,5 +1,5 @@
 # Fails if a module includes one that is not below it, or a library that is another module's business.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 set(root ${CMAKE_CURRENT_LIST_DIR}/../..)
 include(${root}/cmake/KodetModules.cmake)
 

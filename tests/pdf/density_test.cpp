@@ -170,9 +170,8 @@ TEST_P(Densities, AccumulatorsMergeExactly) {
   Observation observed = everywhere(6, 1);
   observed.resize(40);
 
-  auto const histograms = whole_and_merged([&](Light const& light) {
-    return analyzer->histograms(light, {window, 20, 4}, options);
-  });
+  auto const histograms = whole_and_merged(
+      [&](Light const& light) { return analyzer->histograms(light, {window, 20, 4}, options); });
   EXPECT_EQ(histograms.first.counts, histograms.second.counts);
   auto const neighbours = whole_and_merged([&](Light const& light) {
     return analyzer->neighbours(light, observed, {window, 2, 0.5F, 12}, options);

@@ -29,18 +29,12 @@ TEST(NoisyMinimizer, FindsANarrowValleyFromFarAwayAndItsCovariance) {
 }
 
 TEST(NoisyMinimizer, SaysWhenThereIsNoMinimum) {
-  EXPECT_FALSE(minimize_noisy(
-                   [](std::vector<double> const& x, ProbeEffort) {
-                     return Probe{{x[0], 0.1}};
-                   },
-                   {0}, {1}, 5)
+  EXPECT_FALSE(minimize_noisy([](std::vector<double> const& x, ProbeEffort) { return Probe{{x[0], 0.1}}; },
+                              {0}, {1}, 5)
                    .converged);
-  EXPECT_FALSE(minimize_noisy(
-                   [](std::vector<double> const&, ProbeEffort) {
-                     return Probe{{NAN, 0}};
-                   },
-                   {0}, {1}, 5)
-                   .converged);
+  EXPECT_FALSE(
+      minimize_noisy([](std::vector<double> const&, ProbeEffort) { return Probe{{NAN, 0}}; }, {0}, {1}, 5)
+          .converged);
 }
 
 KODET_BACKEND_SUITE(Fits);

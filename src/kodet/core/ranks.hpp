@@ -45,8 +45,10 @@ class Ranks {
 
   /// For plain values, vectors of them, and tuples of references to either.
   template <class T>
-  requires std::is_trivially_copyable_v<T>
-  void send(int to, T const& value) { send_bytes(to, std::as_bytes(std::span(&value, 1))); }
+    requires std::is_trivially_copyable_v<T>
+  void send(int to, T const& value) {
+    send_bytes(to, std::as_bytes(std::span(&value, 1)));
+  }
   template <ResizableArray T>
   void send(int to, T const& values) {
     send(to, values.size());
@@ -58,8 +60,10 @@ class Ranks {
   }
 
   template <class T>
-  requires std::is_trivially_copyable_v<T>
-  void receive(int from, T& value) { receive_bytes(from, std::as_writable_bytes(std::span(&value, 1))); }
+    requires std::is_trivially_copyable_v<T>
+  void receive(int from, T& value) {
+    receive_bytes(from, std::as_writable_bytes(std::span(&value, 1)));
+  }
   template <ResizableArray T>
   void receive(int from, T& values) {
     std::size_t size = 0;

@@ -70,11 +70,11 @@ class ColumnWriter {
   hid_t group() const { return columns_.group(); }
 
   template <class T>
-  void add(std::string const& name, T Record::*member, std::string const& units = "") {
+  void add(std::string const& name, T Record::* member, std::string const& units = "") {
     add_column<T, 1>(name, offset_of(member), units);
   }
   template <class T>
-  void add(std::string const& name, Vec3<T> Record::*member, std::string const& units = "") {
+  void add(std::string const& name, Vec3<T> Record::* member, std::string const& units = "") {
     add_column<T, 3>(name, offset_of(member), units);
   }
 
@@ -91,7 +91,7 @@ class ColumnWriter {
   }
 
   template <class T>
-  static std::size_t offset_of(T Record::*member) {
+  static std::size_t offset_of(T Record::* member) {
     Record const record{};
     return reinterpret_cast<char const*>(&(record.*member)) - reinterpret_cast<char const*>(&record);
   }

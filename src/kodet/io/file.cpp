@@ -100,7 +100,7 @@ std::string read_file(Path const& path) {
 
 std::string read_text(Path const& path) {
   std::string contents = read_blocks(path, [&](std::string_view block) {
-    if (block.find('\0') == std::string_view::npos) return;
+    if (!block.contains('\0')) return;
     throw InputError(path.string(),
                      ": is not UTF-8 text, but perhaps UTF-16 or a workbook; save it as plain ",
                      "text or CSV, in UTF-8");

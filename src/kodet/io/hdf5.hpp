@@ -67,7 +67,7 @@ Handle create_dataset(hid_t parent, std::string const& name, hid_t type, std::ve
 void write_attribute(hid_t object, std::string const& name, hid_t type, void const* value);
 void write_attribute(hid_t object, std::string const& name, std::string const& value);
 template <class T>
-requires std::is_arithmetic_v<T>
+  requires std::is_arithmetic_v<T>
 void write_attribute(hid_t object, std::string const& name, T value) {
   write_attribute(object, name, native_type<T>(), &value);
 }

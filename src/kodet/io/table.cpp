@@ -41,9 +41,7 @@ Table::Table(Path const& path, Kind kind) : path_(path), text_(read_text(path)) 
     columns_.push_back(i);
     if (!layout.headings.empty()) header_.push_back(layout.headings[i]);
   }
-  if (text_.find(',') != std::string::npos &&
-      (layout.separator != ',' || text_.find('"') != std::string::npos))
-    require_one_decimal_mark();
+  if (text_.contains(',') && (layout.separator != ',' || text_.contains('"'))) require_one_decimal_mark();
   // Semicolons go with decimal commas, and other separators with points.
   refuse_thousands(layout.separator == ';' ? '.' : ',');
 }

@@ -57,15 +57,14 @@ bool is_column_with_decimal_commas(std::string_view text, bool is_list) {
     if (lines.is_comment()) continue;
     std::string_view const line = trimmed(lines.line());
     if (is_number(line) && !line.starts_with(',') && !line.ends_with(',')) {
-      (line.find(',') == std::string_view::npos ? without_comma : with_comma) = true;
+      (line.contains(',') ? with_comma : without_comma) = true;
     } else if (with_comma || without_comma) {
       return false;
     } else {
       heading = line;
     }
   }
-  return with_comma && heading.find(',') == std::string_view::npos &&
-         (without_comma || (is_list && !heading.empty()));
+  return with_comma && !heading.contains(',') && (without_comma || (is_list && !heading.empty()));
 }
 
 /// What the other lines are held against: the last row of numbers, or the header where there is none.
@@ -137,7 +136,7 @@ std::optional<Fields> as_header(TableLines const& lines, ModelRow const& model) 
     return marks.find(line[i - 1]) != marks.npos;
   };
   auto const begins_word = [&](std::size_t i) {
-    return follows(i, " \t") && std::string_view(" \t([").find(line[i]) == std::string_view::npos;
+    return follows(i, " \t") && !std::string_view(" \t([").contains(line[i]);
   };
   for (Fields const& pieces :
        {cut(line, begins_word), cut(line, [&](std::size_t i) { return follows(i, ")],;\t"); })}) {

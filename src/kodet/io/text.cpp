@@ -23,7 +23,7 @@ std::string_view before_unquoted(std::string_view line, std::string_view marks) 
       if (line[i] == quote) quote = 0;
     } else if (line[i] == '"' || line[i] == '\'') {
       quote = line[i];
-    } else if (marks.find(line[i]) != std::string_view::npos) {
+    } else if (marks.contains(line[i])) {
       return line.substr(0, i);
     }
   }

@@ -1,6 +1,8 @@
 # Compiles each header in the manual's table of public ones by itself, from the installed package.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(headers LANGUAGES CXX)
+set(CMAKE_CXX_STANDARD 20) # as in a user's kernel
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 find_package(kodet REQUIRED)
 
 file(STRINGS ${MANUAL} rows REGEX "^\\| `kodet/[a-z/]+/` \\|")

@@ -1,6 +1,7 @@
 # A tracking code: it must get kodet::seeding with none of the other jobs, nor their libraries.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(seeding_alone LANGUAGES CXX)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 foreach(package CLI11 Eigen3 HDF5 KokkosKernels MPI PkgConfig PNG TIFF tomlplusplus ZLIB)
   set(CMAKE_DISABLE_FIND_PACKAGE_${package} ON)

@@ -51,7 +51,7 @@ std::vector<ParticleStep> read_steps(Records const& records, std::size_t first, 
   auto const ends = as_vectors<double>(records.read(step_end, first, count));
   std::vector<ParticleStep> steps(count);
   for (std::size_t i = 0; i < count; ++i) steps[i] = {starts[i], Vec3f(ends[i] - starts[i])};
-  auto const fill = [&](Records::Field const& field, float ParticleStep::*member, bool required) {
+  auto const fill = [&](Records::Field const& field, float ParticleStep::* member, bool required) {
     if (!required && !records.has(field)) return false;
     auto const values = records.read(field, first, count);
     for (std::size_t i = 0; i < count; ++i) steps[i].*member = static_cast<float>(values[i]);

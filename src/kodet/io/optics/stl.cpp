@@ -51,7 +51,7 @@ Mesh parse_text(std::string_view bytes) {
 
 Mesh parse_stl(std::string_view bytes) {
   // A binary file may begin with "solid" too, but text holds no zero byte.
-  return bytes.find('\0') == std::string_view::npos ? parse_text(bytes) : parse_binary(bytes);
+  return bytes.contains('\0') ? parse_binary(bytes) : parse_text(bytes);
 }
 
 }  // namespace kodet

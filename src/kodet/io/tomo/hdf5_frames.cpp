@@ -25,7 +25,7 @@ std::vector<Path> virtual_sources(hdf5::Dataset const& dataset, hid_t properties
     std::string const name = name_from(
         [&](char* to, std::size_t size) { return H5Pget_virtual_dsetname(properties, i, to, size); });
     // A pattern stands for however many parts there are.
-    if ((stored.string() + name).find('%') != std::string::npos) continue;
+    if ((stored.string() + name).contains('%')) continue;
     // The places in which the library looks, in its order.
     Path const places[] = {stored == "."          ? own
                            : stored.is_absolute() ? stored

@@ -158,7 +158,7 @@ std::optional<StoredAngles> find_angles(hid_t file, std::vector<Item> const& ite
     if (item.name == "rotation_angle") return 3;
     std::string const path = lowercase(item.path().substr(item.entry().size()));
     for (char const* word : {"theta", "rot", "angle", "omega"}) {
-      if (path.find(word) != std::string::npos) return item.name.ends_with("_set") ? 1 : 2;
+      if (path.contains(word)) return item.name.ends_with("_set") ? 1 : 2;
     }
     return 0;
   };

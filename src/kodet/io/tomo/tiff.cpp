@@ -98,7 +98,7 @@ std::vector<StoredImage> images_of_only_directory(StoredImage image, TIFF* file)
   char const* const stored = field<char*>(file, TIFFTAG_IMAGEDESCRIPTION);
   std::string_view description = stored != nullptr ? stored : "";
   std::string_view const key = "\nimages=";
-  if (!description.starts_with("ImageJ") || description.find(key) == std::string_view::npos) return {image};
+  if (!description.starts_with("ImageJ") || !description.contains(key)) return {image};
   description.remove_prefix(description.find(key) + key.size());
   int const count = parse_number<int>(take_line(description)).value_or(1);
   if (count <= 1) return {image};

@@ -11,8 +11,7 @@ namespace {
 
 /// Control characters are left out, since a terminal would obey them.
 std::string in_quotes(std::string name) {
-  std::ranges::replace_if(
-      name, [](unsigned char letter) { return letter < 0x20 || letter == 0x7F; }, '?');
+  std::ranges::replace_if(name, [](unsigned char letter) { return letter < 0x20 || letter == 0x7F; }, '?');
   return text('\'', name, '\'');
 }
 
