@@ -64,7 +64,7 @@ void host_to_channels(benchmark::State& state, Backend backend, std::size_t coun
   std::vector<float> wavelength(count), time(count);
   {
     auto const photons = allocate<Photon>(Kokkos::OpenMP(), "photons", count);
-    generate(Kokkos::OpenMP(), std::get<Flash>(*file.source), {}, photons);
+    generate(Kokkos::OpenMP(), std::get<Flash>(file.source.value()), {}, photons);
     for (std::size_t i = 0; i < count; ++i) {
       position[i] = Vec3f(photons[i].position);
       direction[i] = photons[i].direction;

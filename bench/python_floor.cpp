@@ -38,12 +38,13 @@ struct Case {
 
   double median(std::function<void()> const& work) const {
     std::vector<double> times;
-    for (double total = 0; times.size() < 2 || total < least_seconds;
-         total += times.size() > 1 ? times.back() : 0) {
+    double total = 0;
+    while (times.size() < 2 || total < least_seconds) {
       double const start = now();
       work();
       Kokkos::fence();
       times.push_back(now() - start);
+      if (times.size() > 1) total += times.back();
     }
     std::sort(times.begin() + 1, times.end());
     return times[times.size() / 2];

@@ -19,7 +19,7 @@ inline int failed_cases = 0;
 
 /// Every size that makes a case take more than a moment goes through this.
 template <class T>
-T sized(T full, std::type_identity_t<T> small) {
+T sized(T const& full, std::type_identity_t<T> const& small) {
   return small_run ? small : full;
 }
 

@@ -56,7 +56,7 @@ TEST_P(Fresnel, LeavesLightAloneBetweenEqualIndices) {
   Flash const source = oblique_beam(1, 0.5);
   for (Photon const& photon : after_steps(GetParam(), interface(1.4, 1.4), source, 1000)) {
     ASSERT_EQ(photon.flags, flag::transmitted | flag::unfinished);
-    ASSERT_TRUE(same_axis(photon.polarization, Vec3d(*source.polarization)));
+    ASSERT_TRUE(same_axis(photon.polarization, Vec3d(source.polarization.value())));
   }
 }
 
@@ -90,7 +90,7 @@ TEST_P(Fresnel, RhombsMakeLightCircularAndThenTurnIt) {
   EXPECT_NEAR(std::fabs(after_steps(GetParam(), rhomb.bench, rhomb.source, 1, 2)[0].circular), 1, 1e-5);
   Photon const turned = after_steps(GetParam(), rhomb.bench, rhomb.source, 1, 4)[0];
   EXPECT_NEAR(turned.circular, 0, 1e-3);
-  EXPECT_NEAR(dot(turned.polarization, *rhomb.source.polarization), 0, 1e-3);
+  EXPECT_NEAR(dot(turned.polarization, rhomb.source.polarization.value()), 0, 1e-3);
 }
 
 TEST_P(Fresnel, CircularLightScattersWithoutAPreferredAxis) {

@@ -91,6 +91,7 @@ TEST_P(Particles, ScintillationHasPoissonYieldsQuenchedAsBirksSays) {
        {std::pair{2e-4F, 1.0F}, {0.005F, 1e-4F}, {0.012F, 0.0F}, {0.5F, 0.02F}}) {
     double const mean = 1000 * energy / (path > 0 ? 1 + 0.126 * energy / path : 1);
     std::vector<ParticleStep> steps;
+    steps.reserve(4000);
     for (std::uint32_t event = 0; event < 4000; ++event)
       steps.push_back({.start = {}, .displacement = {path, 0, 0}, .energy = energy, .event = event});
     auto const counts = counts_by_event(made(GetParam(), scintillator(), ParticleSteps{steps}), steps.size());

@@ -47,9 +47,9 @@ TEST_P(Surfaces, AMirrorIsAnIdealConductorAtEveryAngle) {
     Flash const source = oblique_beam(incidence, 0.9);
     Photon const photon = after_steps(
         GetParam(), interface(1, 1, Surface{"", SimpleSurface{.reflect_specular = 1}}), source, 1)[0];
-    EXPECT_LT(length(photon.direction - Vec3f{source.direction->x, 0, -source.direction->z}), 1e-6);
-    EXPECT_TRUE(same_axis(photon.polarization,
-                          {-source.polarization->x, -source.polarization->y, source.polarization->z}));
+    Vec3f const direction = source.direction.value(), polarization = source.polarization.value();
+    EXPECT_LT(length(photon.direction - Vec3f{direction.x, 0, -direction.z}), 1e-6);
+    EXPECT_TRUE(same_axis(photon.polarization, {-polarization.x, -polarization.y, polarization.z}));
   }
 }
 

@@ -8,7 +8,7 @@ KODET_BACKEND_SUITE(Watertight);
 /// $KODET_BOUNCES raises the count from 1e7.
 std::uint64_t bounces() {
   char const* given = std::getenv("KODET_BOUNCES");
-  return static_cast<std::uint64_t>(given != nullptr ? std::atof(given) : 1e7);
+  return static_cast<std::uint64_t>(given != nullptr ? std::stod(given) : 1e7);
 }
 
 /// Photons from `start` toward every vertex and edge of `mesh`, along the axes, and anywhere.

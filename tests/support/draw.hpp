@@ -37,7 +37,7 @@ class Draw {
 /// Calls check(draw) for the seeds below `cases`, or below KODET_CASES if that is set, until one fails.
 template <class Check>
 void for_each_case(int cases, Check const& check) {
-  if (char const* asked = std::getenv("KODET_CASES")) cases = std::atoi(asked);
+  if (char const* asked = std::getenv("KODET_CASES")) cases = std::stoi(asked);
   for (int seed = 0; seed < cases && !testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE(text("seed ", seed));
     Draw draw(seed);

@@ -39,6 +39,7 @@ Hollow find_hollow(Assembly const& assembly, std::vector<Boxd> const& boxes, Box
   // The nearest few placements may enclose the centre, so their triangles count; for the others, boxes do.
   constexpr std::size_t looked_into = 8;
   std::vector<std::pair<double, std::size_t>> nearest;
+  nearest.reserve(boxes.size());
   for (std::size_t i = 0; i < boxes.size(); ++i) nearest.emplace_back(boxes[i].distance_to(centre), i);
   std::size_t const count = std::min(looked_into + 1, nearest.size());
   std::partial_sort(nearest.begin(), nearest.begin() + static_cast<std::ptrdiff_t>(count), nearest.end());

@@ -31,6 +31,7 @@ void Mesh::add_polygon(std::span<std::uint32_t const> corners) {
   Vec3d const across = perpendicular(normalized(normal));
   Vec3d const up = cross(normalized(normal), across);
   std::vector<Point2> outline;
+  outline.reserve(corners.size());
   for (std::size_t i = 0; i < corners.size(); ++i)
     outline.push_back({dot(offset(i), across), dot(offset(i), up)});
   for (auto const [a, b, c] : triangulate(outline)) triangles.push_back({corners[a], corners[b], corners[c]});

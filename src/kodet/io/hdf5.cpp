@@ -94,7 +94,7 @@ void write_attribute(hid_t object, std::string const& name, std::string const& v
   H5Tset_size(type, H5T_VARIABLE);
   H5Tset_cset(type, H5T_CSET_UTF8);
   char const* characters = value.c_str();
-  write_attribute(object, name, type, &characters);
+  write_attribute(object, name, type, static_cast<void const*>(&characters));
 }
 
 bool is_hdf5(Path const& path) {

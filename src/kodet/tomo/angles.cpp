@@ -18,6 +18,7 @@ struct Group {
 
 std::vector<Group> groups_within(std::span<double const> angles, double period) {
   std::vector<std::pair<double, std::size_t>> sorted;
+  sorted.reserve(angles.size());
   double const same = 0.01 * period / angles.size();
   // The offset keeps angles that round to either side of 0 together.
   for (std::size_t i = 0; i < angles.size(); ++i)

@@ -8,8 +8,8 @@ namespace kodet {
 Color parse_color(std::string_view given) {
   std::string_view const digits = given.substr(given.starts_with('#') ? 1 : 0);
   std::uint32_t bits = 0;
-  char const* const end = digits.data() + digits.size();
-  if ((digits.size() != 6 && digits.size() != 8) || std::from_chars(digits.data(), end, bits, 16).ptr != end)
+  char const* const end = std::from_chars(digits.data(), digits.data() + digits.size(), bits, 16).ptr;
+  if ((digits.size() != 6 && digits.size() != 8) || end != digits.data() + digits.size())
     throw InputError(excerpt(given), " is no colour; write \"#rrggbb\", or \"#rrggbbaa\" with an opacity");
   if (digits.size() == 6) bits = bits << 8 | 0xFF;
   auto const byte = [&](int shift) { return static_cast<std::uint8_t>(bits >> shift); };
