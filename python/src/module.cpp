@@ -17,8 +17,7 @@ NB_MODULE(_core, module) {
     try {
       std::rethrow_exception(failure);
     } catch (std::runtime_error const& error) {
-      // Kokkos has no type for it.
-      if (!std::string_view(error.what()).contains("failed to allocate")) throw;
+      if (!is_failed_allocation(error)) throw;
       PyErr_SetString(PyExc_MemoryError, error.what());
     }
   });

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string_view>
-
 #include <kodet/backends/device_memory.hpp>
 
 namespace kodet {
@@ -20,8 +18,7 @@ decltype(auto) with_memory_advice(Exec const& exec, char const* advice, Action c
   } catch (OutOfMemory const&) {
     throw;
   } catch (std::runtime_error const& error) {
-    // Kokkos has no type for it.
-    if (std::string_view(error.what()).find("failed to allocate") == std::string_view::npos) throw;
+    if (!is_failed_allocation(error)) throw;
     if (!is_gpu<Exec>) throw OutOfMemory(text("out of memory: ", advice, " (", error.what(), ')'));
     throw OutOfMemory(text("out of GPU memory, with ", free_device_bytes(exec) >> 20, " MiB free: ", advice,
                            ", free the GPU of other work, or use the openmp back end (", error.what(), ')'));

@@ -3,6 +3,7 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace kodet {
 
@@ -21,6 +22,11 @@ class InputError : public std::invalid_argument {
   explicit InputError(std::string const& first, Parts const&... rest)
       : std::invalid_argument(text(first, rest...)) {}
 };
+
+/// Whether `error` reports a failed allocation. Kokkos has no type for one.
+inline bool is_failed_allocation(std::runtime_error const& error) {
+  return std::string_view(error.what()).find("failed to allocate") != std::string_view::npos;
+}
 
 /// Runs `action`, and puts `place` before the message of any InputError that it throws.
 template <class Action>
